@@ -7,7 +7,7 @@ use sharpsight_syntax::Span;
 use sharpsight_workspace::Snapshot;
 
 use crate::Doubt;
-use crate::fixes::fix_for;
+use crate::fixes::{fix_for, namespaces_to_import};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Severity {
@@ -47,6 +47,8 @@ pub struct Diagnostic {
     pub end: Option<(u32, u32)>,
     /// Such as `add using System.Text;`.
     pub fix: Option<String>,
+    /// The namespaces of which any one, if it were imported, would supply the missing name.
+    pub namespaces: Vec<String>,
     /// Its line, trimmed.
     pub source: Option<String>,
     pub project: String,
@@ -89,10 +91,12 @@ impl Diagnostic {
     pub(crate) fn of_fault(snapshot: &Snapshot, fault: &Fault, severity: Severity) -> Diagnostic {
         let model = snapshot.model();
         let message = fault.message(model);
+        let namespaces = namespaces_to_import(model, fault);
         Diagnostic {
             severity,
             code: fault.id(),
-            fix: fix_for(model, fault),
+            fix: fix_for(model, fault, &namespaces),
+            namespaces: namespaces.iter().map(ToString::to_string).collect(),
             ..Diagnostic::error(snapshot, fault.place.file, fault.span, fault.code(), message)
         }
     }

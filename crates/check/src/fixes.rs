@@ -4,9 +4,8 @@ use sharpsight_navigation::nearest;
 use sharpsight_semantic::{Fault, MemberAccess, Model, Name, NameUse, Premise, Remedy, Ty, listed};
 
 /// Such as `add using System.Text;` or `the nearest is Total`.
-pub(super) fn fix_for(model: &Model, fault: &Fault) -> Option<String> {
+pub(super) fn fix_for(model: &Model, fault: &Fault, namespaces: &[Name]) -> Option<String> {
     let remedy = fault.remedy()?;
-    let namespaces = namespaces_to_import(model, fault, remedy);
     if !namespaces.is_empty() {
         let usings = namespaces.iter().map(|namespace| format!("using {namespace};"));
         return Some(format!("add {}", listed(usings, " or ")));
@@ -20,7 +19,8 @@ pub(super) fn fix_for(model: &Model, fault: &Fault) -> Option<String> {
 }
 
 /// The namespaces that are not imported and have what was looked for, shortest first.
-fn namespaces_to_import(model: &Model, fault: &Fault, remedy: Remedy) -> Vec<Name> {
+pub(super) fn namespaces_to_import(model: &Model, fault: &Fault) -> Vec<Name> {
+    let Some(remedy) = fault.remedy() else { return Vec::new() };
     let mut namespaces = match fault.premise {
         Premise::NoType(name_use) => model.namespaces_declaring(fault, name_use),
         Premise::NoMember { receiver, access }

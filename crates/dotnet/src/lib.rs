@@ -5,6 +5,7 @@
 
 mod build;
 mod compiler;
+mod format;
 mod ilspy;
 mod messages;
 mod process;
@@ -14,6 +15,7 @@ mod test_run;
 
 pub use build::{Build, BuildOptions, build, solution_properties};
 pub use compiler::{Compiled, CompilerRequest, compile};
+pub use format::{FormatChange, FormatRequest, format};
 pub use ilspy::Ilspy;
 pub use messages::Message;
 pub use process::{Ending, Supervisor, shut_down};

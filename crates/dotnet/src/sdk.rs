@@ -67,6 +67,11 @@ impl Sdk {
         if real.exists() { real } else { file.to_owned() }
     }
 
+    /// A file's path from the folder that commands run in.
+    pub(crate) fn relative(&self, file: &Path) -> String {
+        path::relative(&self.folder, file)
+    }
+
     /// The version that a build would use, found without running anything that the repository
     /// holds.
     pub fn installed_version(

@@ -11,6 +11,8 @@
 //! A copy has in it the replacements that lie inside it. So the call in `Pay(Pay(a, b), c)` needs
 //! no care: each call is replaced by itself.
 
+pub(crate) mod gaps;
+mod listings;
 mod outcome;
 mod text;
 
@@ -22,6 +24,7 @@ use sharpsight_syntax::Span;
 use sharpsight_vfs::CodePage;
 use sharpsight_workspace::{Snapshot, SourceFile};
 
+pub(crate) use listings::{remove_using_items, update_listings};
 pub use outcome::{NewFile, Outcome};
 pub use text::Text;
 
@@ -90,7 +93,19 @@ pub enum Fate {
 struct FileChange {
     original: Arc<Original>,
     replacements: Vec<(Span, Text)>,
+    /// The spans that are taken out with their lines.
+    gaps: Vec<Span>,
     fate: Fate,
+}
+
+impl FileChange {
+    /// The removals that close its gaps.
+    fn closed_gaps(&self) -> Vec<(Span, Text)> {
+        let insertions = self.replacements.iter().filter(|(span, _)| span.is_empty());
+        let insertions: Vec<_> = insertions.map(|(span, _)| span.start).collect();
+        let closed = gaps::closed(&self.original.text, &self.gaps, &insertions);
+        closed.into_iter().map(|span| (span, Text::default())).collect()
+    }
 }
 
 #[derive(Default)]
@@ -104,6 +119,7 @@ impl SourceChange {
         let fresh = || FileChange {
             original: original.clone(),
             replacements: Vec::new(),
+            gaps: Vec::new(),
             fate: Fate::Stays,
         };
         self.files.entry(original.path.clone()).or_insert_with(fresh)
@@ -136,6 +152,22 @@ impl SourceChange {
         self.replace(part, "");
     }
 
+    /// Removes a part with its lines, and leaves no doubled blank line. A copy of it is not affected.
+    pub fn take_out(&mut self, part: Part) {
+        self.file(&part.file).gaps.push(part.span);
+    }
+
+    /// Takes back the replacements of exactly this part.
+    pub fn withdraw(&mut self, part: &Part) {
+        if let Some(file) = self.files.get_mut(&part.file.path) {
+            file.replacements.retain(|(span, _)| *span != part.span);
+        }
+    }
+
+    pub fn touches(&self, path: &Path) -> bool {
+        self.files.contains_key(path) || self.created.contains_key(path)
+    }
+
     pub fn set_fate(&mut self, file: &Arc<Original>, fate: Fate) {
         self.file(file).fate = fate;
     }
@@ -150,6 +182,7 @@ impl SourceChange {
         self.files.get(&part.file.path).is_some_and(|file| {
             file.fate == Fate::Deleted
                 || file.replacements.iter().any(|(span, _)| span.covers(part.span))
+                || file.gaps.iter().any(|span| span.covers(part.span))
         })
     }
 

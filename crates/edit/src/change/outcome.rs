@@ -130,7 +130,8 @@ impl<'c> Renderer<'c> {
                 true => part.span.start < span.start && span.end < part.span.end,
                 false => part.span.covers(span),
             };
-            let mut inside: Vec<_> = file.replacements.iter().enumerate().collect();
+            let gaps = if is_whole { file.closed_gaps() } else { Vec::new() };
+            let mut inside: Vec<_> = file.replacements.iter().chain(&gaps).enumerate().collect();
             inside.retain(|&(index, (span, _))| {
                 is_inside(*span) && !self.open.contains(&(path, index))
             });

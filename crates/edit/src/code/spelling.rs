@@ -87,6 +87,11 @@ impl<'d, 's> Speller<'d, 's> {
         }
     }
 
+    /// The namespaces that the spelled types need, for a caller that adds the directives itself.
+    pub fn into_needed(self) -> BTreeSet<String> {
+        self.needed
+    }
+
     /// Adds the `using` directives that the spelled types need.
     pub fn finish(self, change: &mut SourceChange) -> Result<(), EditError> {
         self.needed.iter().try_for_each(|namespace| usings::add(change, self.document, namespace))

@@ -1,12 +1,12 @@
 //! Puts a `using` directive where its file would have it.
 
 use sharpsight_check::editor_setting;
-use sharpsight_syntax::{Kind, Node, Shape};
+use sharpsight_syntax::{Kind, Node, Shape, Span};
 
 use super::Document;
-use super::layout::{indentation, line_after, line_before, starts_line};
+use super::layout::{indentation, line_after, line_before, starts_line, with_own_lines};
 use crate::EditError;
-use crate::change::SourceChange;
+use crate::change::{SourceChange, Text};
 
 /// The namespace of a directive that is neither global, static nor an alias.
 pub(crate) fn imported<'t>(directive: Node<'t>) -> Option<&'t str> {
@@ -20,6 +20,19 @@ pub(crate) fn imported<'t>(directive: Node<'t>) -> Option<&'t str> {
 
 fn is_system(namespace: &str) -> bool {
     namespace.split('.').next() == Some("System")
+}
+
+/// Whether a file has `System` before the other namespaces.
+pub(crate) fn is_system_first(document: &Document) -> bool {
+    let setting =
+        editor_setting(document.snapshot, document.file, "dotnet_sort_system_directives_first");
+    let plain: Vec<_> = document.tree.usings().filter_map(imported).collect();
+    setting != Some("false") && !plain.windows(2).any(|it| !is_system(it[0]) && is_system(it[1]))
+}
+
+/// The key by which directives are sorted.
+pub(crate) fn rank(namespace: &str, is_system_first: bool) -> (bool, String) {
+    (is_system_first && !is_system(namespace), namespace.to_lowercase().replace('.', " "))
 }
 
 /// Imports a namespace, unless the file does. Several that go to one place stand in the order of
@@ -57,13 +70,8 @@ pub(crate) fn add(
     if plain.iter().any(|&(_, own)| own == namespace) {
         return Ok(());
     }
-    let setting =
-        editor_setting(document.snapshot, document.file, "dotnet_sort_system_directives_first");
-    let has_system_later =
-        plain.windows(2).any(|pair| !is_system(pair[0].1) && is_system(pair[1].1));
-    let is_system_first = !has_system_later && setting != Some("false");
-    let rank =
-        |name: &str| (is_system_first && !is_system(name), name.to_lowercase().replace('.', " "));
+    let is_system_first = is_system_first(document);
+    let rank = |name: &str| rank(name, is_system_first);
 
     let directive = format!("using {namespace};");
     let margin = |node: Node| indentation(line_before(text, node.span().start));
@@ -84,19 +92,46 @@ pub(crate) fn add(
         let rest = line_after(text, earlier.span().end);
         let end = earlier.span().end
             + if rest.trim_start().starts_with("//") { rest.len() as u32 } else { 0 };
-        change.insert(file, end, format!("{}{directive}", separator(earlier)));
+        // Whole lines stay right if the directives around them are taken out.
+        let own = Span::new(earlier.span().start, end);
+        match with_own_lines(text, own) {
+            lines if text[lines.range()].ends_with('\n') => {
+                change.insert(file, lines.end, format!("{}{directive}\n", margin(earlier)));
+            }
+            _ => change.insert(file, end, format!("{}{directive}", separator(earlier))),
+        }
     } else if let Some(first) =
         plain.first().map(|&(node, _)| node).or_else(|| directives.clone().next())
     {
-        change.insert(file, first.span().start, format!("{directive}{}", separator(first)));
+        let start = first.span().start;
+        if starts_line(text, start) {
+            let margin = margin(first);
+            change.insert(file, start - margin.len() as u32, format!("{margin}{directive}\n"));
+        } else {
+            change.insert(file, start, format!("{directive} "));
+        }
     } else {
-        add_first(change, document, &directive);
+        add_first(change, document, directive.into());
     }
     Ok(())
 }
 
+/// Adds lines with other directives, such as aliases, after those that the file has.
+pub(crate) fn add_lines(change: &mut SourceChange, document: &Document, lines: Text) {
+    let text = document.text();
+    let is_plain = |node: &Node| super::Setting::at(text, node.span().start).conditions.is_empty();
+    match document.tree.usings().filter(is_plain).last() {
+        Some(last) => {
+            let end = last.span().end;
+            let next = text[end as usize..].find('\n').map_or(end, |at| end + at as u32 + 1);
+            change.insert(&document.original, next, lines.then("\n"));
+        }
+        None => add_first(change, document, lines),
+    }
+}
+
 /// The first directive goes below the file's header, and above the comments of its first member.
-fn add_first(change: &mut SourceChange, document: &Document, directive: &str) {
+fn add_first(change: &mut SourceChange, document: &Document, directive: Text) {
     let text = document.text();
     let first = document.tree.root().children().find(|node| node.kind() != Kind::ExternAlias);
     let code = first.map_or(text.len(), |node| node.span().start as usize);
@@ -115,6 +150,6 @@ fn add_first(change: &mut SourceChange, document: &Document, directive: &str) {
     if first.is_some_and(|node| node.kind() == Kind::Namespace) && depth == 0 {
         offset = (code - line_before(text, code as u32).len()) as u32;
     }
-    change.insert(&document.original, offset, format!("{directive}\n"));
+    change.insert(&document.original, offset, directive.then("\n"));
     change.insert_last(&document.original, offset, "\n");
 }

@@ -6,7 +6,7 @@ use sharpsight_workspace::{Control, Opened, Snapshot};
 
 use super::Patch;
 use crate::EditError;
-use crate::change::{Outcome, SourceChange};
+use crate::change::{Outcome, SourceChange, update_listings};
 use crate::session::{self, Session};
 
 /// How often a patch is worked out when other processes keep changing its files.
@@ -79,7 +79,8 @@ pub fn apply_patch<S: Session, Answer>(
         attempts += 1;
         let opened = session::open_settled(session)?;
         let before = &*opened.snapshot;
-        let Patches { patches, change } = plan(before)?;
+        let Patches { patches, mut change } = plan(before)?;
+        update_listings(before, &mut change);
         let outcome = change.outcome().map_err(EditError::from)?;
         let edits = outcome.file_edits(before);
         let failure = match session::check_writable(before, &edits) {

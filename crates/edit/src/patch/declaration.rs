@@ -16,8 +16,10 @@ use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 use super::draft::Draft;
 use super::extent;
-use super::prelude::{Item, ItemKind, Prelude, unpaired_directives};
+use super::prelude::{Item, ItemKind, Prelude};
 use super::target::{DeclarationRequest, Target};
+use crate::change::gaps;
+use crate::code::directives::unpaired_directives;
 use crate::code::layout::{self, indentation, line_after, line_before, starts_line};
 
 pub(super) struct DeclarationPatch<'s> {
@@ -210,7 +212,9 @@ impl Old<'_> {
         let is_its_own = |item: &&Item| matches!(item.kind, ItemKind::Doc | ItemKind::Attributes);
         let spans = prelude.items.iter().filter(is_its_own).map(|item| item.span);
         if comment.is_empty() {
-            return self.removals(spans.chain([Span::new(prelude.header, self.end)]));
+            let spans: Vec<_> = spans.chain([Span::new(prelude.header, self.end)]).collect();
+            let gaps = gaps::closed_within_directives(self.text, &spans);
+            return gaps.into_iter().map(|gap| replacement(gap, "")).collect();
         }
         let mut replacements = self.removals(spans);
         replacements.push(replacement(Span::new(prelude.header, self.end), comment));

@@ -3,7 +3,7 @@
 use sharpsight_navigation::Written;
 use sharpsight_syntax::{Kind, Node, Shape, Tree};
 
-use super::prelude::directive_lines;
+use crate::code::directives::directive_lines;
 
 pub(super) struct Draft {
     /// The text inside a type, where the parser takes it for members.

@@ -3,7 +3,7 @@
 
 use sharpsight_syntax::{Lexeme, Span, lexemes};
 
-use crate::code::layout::{lexeme_around, line_after, lines_of};
+use crate::code::layout::line_after;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ItemKind {
@@ -104,31 +104,4 @@ fn trivia(text: &str, gap: Span) -> Vec<Item> {
         rest = rest[length..].trim_start();
     }
     items
-}
-
-/// Each line of some C# that is a directive, with the offset of its start.
-pub(super) fn directive_lines(code: &str) -> Vec<(u32, &str)> {
-    let lexemes = lexemes(code);
-    let is_directive = |&(start, line): &(u32, &str)| {
-        line.trim_start().starts_with('#') && lexeme_around(&lexemes, start).is_none()
-    };
-    lines_of(code).filter(is_directive).collect()
-}
-
-/// The directives of some C# whose counterparts lie outside it, such as `["else", "endif"]`.
-pub(super) fn unpaired_directives(code: &str) -> Vec<&str> {
-    let mut open: Vec<&str> = Vec::new();
-    for (_, line) in directive_lines(code) {
-        let directive = line.trim_start_matches(|c: char| c == '#' || c.is_whitespace());
-        let word = directive.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-        match (open.last().copied(), word) {
-            (Some("if"), "endif") | (Some("region"), "endregion") => {
-                open.pop();
-            }
-            (Some("if"), "else" | "elif") => {}
-            (_, "if" | "elif" | "else" | "endif" | "region" | "endregion") => open.push(word),
-            _ => {}
-        }
-    }
-    open
 }

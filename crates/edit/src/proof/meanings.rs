@@ -11,7 +11,7 @@ use sharpsight_navigation::{
     AnalysisError, At, Entity, Location, direct_bases, name_of, variables,
 };
 use sharpsight_semantic::{BodyKind, BodySite, Role, Symbol};
-use sharpsight_workspace::{Control, Snapshot};
+use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 use super::{Conflict, Intent};
 use crate::change::Outcome;
@@ -101,6 +101,7 @@ pub(crate) fn compare(
         for fact in facts {
             if let Some(successor) = departure(fact, facts, successors, is_at_edge(place))
                 && !is_intended(place)
+                && !(intent.binds_more && follows_from_binding_more(before, fact, successor))
             {
                 let message = describe((before, fact), (after, successor));
                 let conflict = Conflict::at(Location::new(before, fact.at.0, fact.at.1), message);
@@ -122,7 +123,7 @@ pub(crate) fn compare(
                     "this `_` would no longer be a discard".to_owned()
                 }
                 (Some(Role::Convert | Role::Operator), Some(symbol))
-                    if !is_at_edge(place) && !is_intended(place) =>
+                    if !is_at_edge(place) && !is_intended(place) && !intent.binds_more =>
                 {
                     format!("this would call {}", Entity::new(after, symbol).full_name())
                 }
@@ -132,6 +133,17 @@ pub(crate) fn compare(
         }
     }
     Ok(found)
+}
+
+/// Whether a use was unresolved, or is of a member and still binds. With a type that was unknown or
+/// a member that was missing, another overload or an override may now be chosen.
+fn follows_from_binding_more(before: &Snapshot, old: &Fact, new: Option<&Fact>) -> bool {
+    match old.symbol {
+        Some(symbol @ Symbol::Member(_)) => {
+            !Entity::new(before, symbol).is_extension() && new.is_some_and(|it| it.symbol.is_some())
+        }
+        other => other.is_none(),
+    }
 }
 
 /// Whether source spells a use, so that it goes wherever its text goes. A conversion, or the
@@ -201,7 +213,12 @@ impl<'a> Side<'a> {
     fn facts(&self) -> Result<FxHashMap<Spot<'a>, Vec<Fact<'a>>>, AnalysisError> {
         let (snapshot, filter) = (self.snapshot, &self.intent.filter);
         let mut bodies = Vec::new();
-        for source in snapshot.files().iter().filter(|source| !source.is_generated) {
+        // The file for a project's `Using` items is written anew from the project file.
+        let is_derived = |source: &SourceFile| {
+            source.is_generated
+                || source.is_synthetic && source.origin.is_none() && source.derivation.is_none()
+        };
+        for source in snapshot.files().iter().filter(|source| !is_derived(source)) {
             let is_changed = self.changed.contains(source.path.as_path());
             for &file in source
                 .ids
@@ -238,6 +255,11 @@ impl<'a> Side<'a> {
         {
             let Some(place) = self.old_place((file, used.at)) else { continue };
             let (at, symbol) = ((file, used.site.start), used.target.as_ref().ok().copied());
+            // The code for a tag spells the namespace of its type, which may have moved.
+            if matches!(symbol, Some(Symbol::Namespace(_))) && !snapshot.is_authored(file, used.at)
+            {
+                continue;
+            }
             let meaning = symbol.map_or(Meaning::Unresolved, |symbol| self.meaning(symbol, at));
             found.push((place, Fact { at, role: Some(used.role), symbol, meaning }));
         }
@@ -257,7 +279,10 @@ impl<'a> Side<'a> {
 
     fn old_place(&self, at: At) -> Option<Spot<'a>> {
         let (path, offset) = spot(self.snapshot, at);
-        self.outcome.map_or(Some((path, offset)), |outcome| outcome.origin_of(path, offset))
+        let Some(outcome) = self.outcome else { return Some((path, offset)) };
+        // The class of a markup file stands at the file's start, whatever is inserted there.
+        let is_of_whole_file = offset == 0 && !self.snapshot.is_authored(at.0, at.1);
+        outcome.origin_of(path, offset).or(is_of_whole_file.then_some((path, 0)))
     }
 
     fn meaning(&self, symbol: Symbol, used_at: At) -> Meaning<'a> {

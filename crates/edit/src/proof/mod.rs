@@ -10,8 +10,12 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 use sharpsight_check::Diagnostic;
 use sharpsight_navigation::{Filter, Location};
+use sharpsight_syntax::LineColumn;
+use sharpsight_workspace::{Control, Snapshot};
 
-pub(crate) use meanings::{Spot, compare, declaration, spot};
+use crate::change::Outcome;
+
+pub(crate) use meanings::{Difference, Spot, compare, declaration, spot};
 
 /// Why a change would alter what the code means or does.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,6 +47,39 @@ pub struct Intent {
     pub renamed_namespace: Option<(String, String)>,
     /// Whether members may come to override or implement others than now.
     pub changes_bases: bool,
+    /// Whether names may come to bind, and calls to choose other members for that.
+    pub binds_more: bool,
+}
+
+/// Whether an error is in code that has moved within its project, and had the same fault there.
+pub(crate) fn came_along(
+    (before, after): (&Snapshot, &Snapshot),
+    outcome: &Outcome,
+    error: &Diagnostic,
+    control: &Control,
+) -> bool {
+    let old_place = || {
+        let now = after
+            .files()
+            .iter()
+            .find(|it| it.relative_path == error.file && it.is_written_csharp())?;
+        let offset = now.lines().offset(LineColumn { line: error.line, column: error.column })?;
+        let (path, offset) =
+            outcome.origin_of(&now.path, offset).filter(|&(path, _)| path != now.path)?;
+        let then = before
+            .files()
+            .iter()
+            .find(|it| it.path == path && it.compilations == now.compilations)?;
+        Some((then, offset))
+    };
+    let Some((then, offset)) = old_place() else { return false };
+    then.ids.iter().any(|&file| {
+        let of_bodies =
+            before.findings(file, control).into_iter().flatten().flat_map(|body| &body.faults);
+        of_bodies
+            .chain(before.declaration_faults(file))
+            .any(|it| it.span.start == offset && it.id() == error.code)
+    })
 }
 
 /// Adds the errors that a change brings, on the lines that have no conflict yet, and sorts them all.

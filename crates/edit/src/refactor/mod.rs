@@ -1,7 +1,12 @@
 //! The refactorings. Each only makes a [`Plan`]. [`refactor`] proves that, and writes it.
 
+pub mod delete_symbol;
 pub mod extract_method;
+pub mod fix_code;
+mod initializers;
 pub mod inline;
+mod mending;
+pub mod move_symbol;
 mod unseen;
 
 use std::sync::Arc;
@@ -10,7 +15,7 @@ use sharpsight_check::{Change, Changes, Diagnostics, changes_between, new_errors
 use sharpsight_navigation::AnalysisError;
 use sharpsight_workspace::{Control, Opened, Snapshot, write};
 
-use crate::change::{Outcome, SourceChange};
+use crate::change::{Outcome, SourceChange, update_listings};
 use crate::proof::{self, Intent};
 use crate::session::{self, Session};
 use crate::{Conflict, EditError, Risk};
@@ -25,6 +30,10 @@ pub struct Plan {
     pub risks: Vec<Risk>,
     /// What the caller should know and cannot see in the diff, each a short sentence.
     pub notes: Vec<String>,
+    /// This is set if names may be qualified, and `using`s removed, to keep what the code means.
+    pub mending: Option<mending::Mending>,
+    /// Whether it makes names bind. The errors that those had hidden are then none of its making.
+    pub uncovers_errors: bool,
 }
 
 /// A plan, with what binding its result has shown.
@@ -53,15 +62,36 @@ impl Verdict {
     }
 }
 
-pub fn prove(before: &Snapshot, plan: Plan, control: &Control) -> Result<Verdict, AnalysisError> {
-    let Plan { action, change, intent, risks, notes } = plan;
-    let outcome = change.outcome()?;
+pub fn prove(
+    before: &Snapshot,
+    mut plan: Plan,
+    control: &Control,
+) -> Result<Verdict, AnalysisError> {
+    update_listings(before, &mut plan.change);
     control.report("Binding again");
-    let after = outcome.snapshot(before, false, control)?;
-    let differences = proof::compare((before, &after), &outcome, &intent, control)?;
+    let mut round = 0;
+    let (outcome, after, differences) = loop {
+        let outcome = plan.change.outcome()?;
+        let after = outcome.snapshot(before, false, control)?;
+        let differences = proof::compare((before, &after), &outcome, &plan.intent, control)?;
+        if round == mending::ROUNDS || !plan.mend((before, &after), &differences, round, control)? {
+            break (outcome, after, differences);
+        }
+        round += 1;
+    };
+    let Plan { action, risks, mut notes, uncovers_errors, .. } = plan;
     let mut conflicts: Vec<_> = differences.into_iter().map(|it| it.conflict).collect();
     let mut doubts = new_errors(before, &after, Change::Edit, control)?;
-    proof::add_errors(&mut conflicts, std::mem::take(&mut doubts.found));
+    let mut errors = std::mem::take(&mut doubts.found);
+    errors.retain(|error| !proof::came_along((before, &after), &outcome, error, control));
+    if uncovers_errors {
+        let uncovered = errors.drain(..);
+        notes.extend(
+            uncovered
+                .map(|it| format!("then {}:{} has {} {}", it.file, it.line, it.code, it.message)),
+        );
+    }
+    proof::add_errors(&mut conflicts, errors);
     Ok(Verdict { action, outcome, conflicts, risks, notes, doubts, after: Some(after) })
 }
 

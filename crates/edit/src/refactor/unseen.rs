@@ -16,6 +16,18 @@ impl Plan {
         blindness: &Blindness<'s>,
     ) -> Result<(), AnalysisError> {
         let name = entity.short_name();
+        self.add_unbound_uses(entity, blindness);
+        for Mention { kind, site, .. } in
+            links.mentions_in_source(entity)?.into_iter().chain(links.mentions_in_files(entity))
+        {
+            self.add_risk(format!("{name}: {}", kind.describe()), [site]);
+        }
+        Ok(())
+    }
+
+    /// Names as risks just the unresolved sites, and what did not load.
+    pub(crate) fn add_unbound_uses(&mut self, entity: Entity, blindness: &Blindness) {
+        let name = entity.short_name();
         for sites in blindness.sites.chunk_by(|a, b| a.cause == b.cause) {
             let (_, meaning, _) = sites[0].cause.describe();
             let sites = sites.iter().filter_map(|site| Site::at(entity.snapshot, site.location));
@@ -27,12 +39,6 @@ impl Plan {
         for gap in &blindness.gaps {
             self.add_risk(gap.clone(), []);
         }
-        for Mention { kind, site, .. } in
-            links.mentions_in_source(entity)?.into_iter().chain(links.mentions_in_files(entity))
-        {
-            self.add_risk(format!("{name}: {}", kind.describe()), [site]);
-        }
-        Ok(())
     }
 
     /// Names as risks the frameworks that surely use a symbol with no reference to it.

@@ -10,7 +10,7 @@ use sharpsight_workspace::{Control, Snapshot};
 use super::group::Group;
 use super::sites::Sites;
 use super::{Conflict, Move, refusal};
-use crate::change::{Fate, Original, SourceChange, Text};
+use crate::change::{Fate, Original, SourceChange, Text, update_listings};
 use crate::proof::{self, Intent, spot};
 
 pub(super) struct Proof {
@@ -81,6 +81,7 @@ pub(super) fn change_of(
             Fate::MovesTo(to.clone()),
         );
     }
+    update_listings(snapshot, &mut change);
     Ok(change)
 }
 
@@ -102,7 +103,7 @@ fn intent(group: &Group, sites: &Sites) -> Intent {
         changes_only_names: true,
         rebound: sites.exempt.iter().map(|&(path, offset)| (path.to_owned(), offset)).collect(),
         renamed_namespace: namespace.map(renamed),
-        changes_bases: false,
+        ..Intent::default()
     }
 }
 

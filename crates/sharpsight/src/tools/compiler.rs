@@ -68,7 +68,7 @@ pub fn check(
     Ok(Diagnostics { found, unchecked, ..Diagnostics::default() })
 }
 
-fn check_restored(solution: &Solution, id: CompilationId, need: Need) -> Result<(), ToolError> {
+pub fn check_restored(solution: &Solution, id: CompilationId, need: Need) -> Result<(), ToolError> {
     let inputs = solution.compilation(id);
     let project = solution.project(inputs.project);
     // A project without an SDK may need no restore, which is worth a try if the caller insists.

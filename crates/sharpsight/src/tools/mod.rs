@@ -21,6 +21,7 @@ pub mod compare_snapshots;
 mod compiler;
 mod configuration;
 mod decompile;
+mod delete_symbol;
 pub mod diagnostics;
 mod echo;
 pub mod excerpts;
@@ -34,6 +35,7 @@ mod find_implementations;
 mod find_references;
 mod find_registrations;
 mod find_symbols;
+mod fix_code;
 mod get_diagnostics;
 mod get_member_context;
 mod get_source_text;
@@ -49,6 +51,7 @@ pub mod inspect_file;
 mod inspect_package;
 mod jobs;
 mod libraries;
+mod move_symbol;
 mod outcomes;
 pub mod outputs;
 pub mod parts;
@@ -110,6 +113,9 @@ pub const ALL: &[&Tool] = &[
     &extract_method::TOOL,
     &inline_symbol::TOOL,
     &apply_patch::TOOL,
+    &move_symbol::TOOL,
+    &delete_symbol::TOOL,
+    &fix_code::TOOL,
     &run_dotnet_build::TOOL,
     &run_dotnet_test::TOOL,
     &inspect_package::TOOL,

@@ -17,6 +17,7 @@ use crate::server::Call;
 
 /// How many sites of one risk its JSON has.
 const MAX_SITES: usize = 20;
+const MAX_HUNK_LINES: usize = 80;
 
 pub(super) const CONSENT: &[Argument] =
     &[Argument::switch("applyEdits", "").writes(), Argument::switch("acceptRisks", "")];
@@ -109,14 +110,21 @@ pub(super) fn diff_list<'a>(snapshot: &Snapshot, outcome: &Outcome, is_shown: bo
     let mut hunks = Vec::new();
     for file in outcome.written().filter(|_| is_shown) {
         // Whoever asked for a deletion does not need its text back.
-        let mut own =
-            if file.fate == Fate::Deleted { Vec::new() } else { file.hunks() }.into_iter();
+        let mut own = if file.fate == Fate::Deleted { Vec::new() } else { file.hunks() }
+            .into_iter()
+            .flat_map(in_pieces);
         hunks.push(
             [heading(snapshot, file)].into_iter().chain(own.next()).collect::<Vec<_>>().join("\n"),
         );
         hunks.extend(own);
     }
     hunk_list(hunks)
+}
+
+/// A hunk is a row, and a page must have room for one. A type that moves may be far longer.
+fn in_pieces(hunk: String) -> Vec<String> {
+    let lines: Vec<_> = hunk.lines().collect();
+    lines.chunks(MAX_HUNK_LINES).map(|piece| piece.join("\n")).collect()
 }
 
 pub(super) fn hunk_list<'a>(hunks: Vec<String>) -> List<'a> {

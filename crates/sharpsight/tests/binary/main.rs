@@ -45,6 +45,7 @@ mod protocol;
 mod reading;
 mod real_packages;
 mod references;
+mod reorganizing;
 mod requests;
 mod resources;
 mod review;

@@ -116,7 +116,6 @@ fn a_declaration_is_replaced_whole_and_the_errors_elsewhere_are_reported() {
             {
                 public int Count { get; set; }
 
-
                 public void Add(string code, int times)
                 {
                     Add(times);

@@ -192,7 +192,9 @@ fn declared_output_fields_have_their_declared_types() {
     for tool in client.request("tools/list", json!({}))["tools"].as_array().unwrap() {
         let required = tool["inputSchema"]["required"][0].as_str();
         let arguments = match tool["name"].as_str() {
-            Some("inspect_file" | "get_source_text") => json!({"file": "Shop/Cart.cs"}),
+            Some("inspect_file" | "get_source_text" | "fix_code") => {
+                json!({"file": "Shop/Cart.cs"})
+            }
             Some("inspect_context") => json!({"files": ["Shop/Cart.cs"]}),
             Some("graph_path_find") => json!({"from": "CartController", "to": "Cart"}),
             Some("preview_rename" | "rename_symbol") => {
@@ -204,6 +206,8 @@ fn declared_output_fields_have_their_declared_types() {
             Some("extract_method") => {
                 json!({"file": "Shop/Cart.cs", "startLine": 1, "endLine": 1, "newName": "Part"})
             }
+            Some("move_symbol") => json!({"symbol": "IBasket", "namespace": "Shop.Baskets"}),
+            Some("delete_symbol") => json!({"symbol": "IBasket"}),
             Some("inspect_package") => json!({"packageName": "System.Collections"}),
             Some("decompile") => json!({"symbol": "System.String.Trim()"}),
             // These need git, an SDK or stored reports, and their own tests read their fields.

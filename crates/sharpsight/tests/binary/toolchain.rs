@@ -89,7 +89,7 @@ fn each_tool_that_can_run_code_or_use_the_network_says_so_under_every_preset() {
     };
     assert_eq!(
         open_world(&[]),
-        "get_diagnostics run_dotnet_build run_dotnet_test inspect_package decompile"
+        "get_diagnostics fix_code run_dotnet_build run_dotnet_test inspect_package decompile"
     );
     assert_eq!(open_world(&["--tools", "dotsight"]), "get_diagnostics inspect_package");
     assert_eq!(

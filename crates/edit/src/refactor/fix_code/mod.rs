@@ -1,0 +1,184 @@
+//! The fixes that need no compiler: a missing `using`, unused ones, and missing members.
+
+mod members;
+mod stub;
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use sharpsight_check::{Diagnostic, find_checked_file, quick_check};
+use sharpsight_navigation::{AnalysisError, Scope};
+use sharpsight_semantic::Qualify;
+use sharpsight_syntax::occurrences;
+use sharpsight_workspace::{Control, Snapshot, SourceFile};
+
+use super::Plan;
+use super::mending::Mending;
+use crate::EditError;
+use crate::code::reading::{Directive, Import, Reader, Reading};
+use crate::code::uses::Through;
+use crate::code::usings;
+
+const MISSING_USING: [&str; 8] =
+    ["CS0246", "CS0103", "CS1061", "CS0305", "CS0308", "CS1929", "CS1935", "CS0117"];
+const UNUSED_USING: [&str; 4] = ["IDE0005", "CS8019", "CS0105", "CS8933"];
+const MISSING_MEMBER: [&str; 3] = ["CS0535", "CS0534", "CS0738"];
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub file: Option<&'a str>,
+    pub project: Option<&'a str>,
+    /// The diagnostics to fix. With none, all are.
+    pub codes: &'a [&'a str],
+}
+
+impl Request<'_> {
+    fn wants(&self, code: &str) -> bool {
+        self.codes.is_empty() || self.codes.iter().any(|it| it.eq_ignore_ascii_case(code))
+    }
+}
+
+/// Whether the diagnostic of a code has a fix that needs no compiler.
+pub fn has_fix(code: &str) -> bool {
+    MISSING_USING
+        .iter()
+        .chain(&UNUSED_USING)
+        .chain(&MISSING_MEMBER)
+        .any(|it| it.eq_ignore_ascii_case(code))
+}
+
+#[derive(Default)]
+struct Tally {
+    added: usize,
+    removed: usize,
+    members: usize,
+}
+
+pub fn plan<'s>(
+    snapshot: &'s Snapshot,
+    request: Request,
+    control: &'s Control,
+) -> Result<Plan, EditError> {
+    let scope = Scope::of_project(snapshot, request.project)?;
+    let only = request.file.map(|written| find_checked_file(&scope, written.trim())).transpose()?;
+    let is_in_scope = |source: &&SourceFile| {
+        source.compilations.iter().any(|&id| scope.contains(id))
+            && !source.ids.is_empty()
+            && (source.origin.is_some() || source.is_written_csharp() && !source.looks_generated())
+    };
+    let sources: Vec<_> = only
+        .map_or_else(|| snapshot.files().iter().filter(is_in_scope).collect(), |file| vec![file]);
+    let mut errors = quick_check(&scope, only.as_ref().map(std::slice::from_ref), control)?.found;
+    errors.retain(|it| request.wants(&it.code));
+    let reader = Reader::new(snapshot, control);
+    let readings: Result<Vec<_>, AnalysisError> = sources
+        .par_iter()
+        .filter(|it| !it.ids.is_empty())
+        .map(|source| reader.read(source))
+        .collect();
+
+    let (mut plan, mut tally) = (Plan::default(), Tally::default());
+    for reading in readings? {
+        let own: Vec<_> =
+            errors.iter().filter(|it| it.file == reading.source.relative_path).collect();
+        let mut missing = missing_namespaces(&own, &mut plan);
+        // Where a missing package is imported, a namesake in some other package proves nothing.
+        if reading
+            .directives
+            .iter()
+            .any(|it| it.import == Import::Unknown && reader.may_lack_names(it.file.compilation))
+        {
+            missing.retain(|it| {
+                it.split('.').next() == Some("System") || !reader.types_in(it).is_empty()
+            });
+        }
+        tally.added += missing.len();
+        let (written, spelled) = members::write_missing(&reading, &own, &mut plan)?;
+        tally.members += written;
+        let mut wanted: Vec<_> = missing.union(&spelled).collect();
+        wanted.sort_by_key(|it| usings::rank(it, true));
+        for namespace in wanted {
+            usings::add(&mut plan.change, &reading.document, &Qualify::Source.name(namespace))?;
+        }
+        if UNUSED_USING.iter().any(|code| request.wants(code)) {
+            let is_kept = |it: &&Directive| matches!(it.import, Import::Namespace(own) if spelled.contains(own));
+            for directive in unused(&reader, &reading)?.into_iter().filter(|it| !is_kept(it)) {
+                plan.change.take_out(reading.document.original.part(directive.span));
+                tally.removed += 1;
+            }
+            if only.is_some() {
+                plan.notes.extend(note_on_kept(&reading));
+            }
+        }
+    }
+    plan.action = tally.action();
+    plan.uncovers_errors = tally.added > 0;
+    plan.intent.binds_more = tally.added + tally.members > 0;
+    plan.intent.changes_bases = plan.intent.binds_more;
+    plan.mending = (tally.added > 0).then(Mending::default);
+    Ok(plan)
+}
+
+impl Tally {
+    fn action(&self) -> String {
+        let steps = [
+            ("add", self.added, "using"),
+            ("remove", self.removed, "unused using"),
+            ("write", self.members, "missing member"),
+        ];
+        let step = |(verb, count, noun)| {
+            (count > 0)
+                .then(|| format!("{verb} {count} {noun}{}", if count == 1 { "" } else { "s" }))
+        };
+        let steps: Vec<_> = steps.into_iter().filter_map(step).collect();
+        if steps.is_empty() { "fix the code".to_owned() } else { steps.join(", ") }
+    }
+}
+
+/// The namespace for each name that just one has. A name that several have is left to the caller,
+/// unless another name has settled for one of them.
+fn missing_namespaces(errors: &[&Diagnostic], plan: &mut Plan) -> BTreeSet<String> {
+    let sure = errors.iter().filter(|it| it.namespaces.len() == 1);
+    let chosen: BTreeSet<_> = sure.map(|it| it.namespaces[0].clone()).collect();
+    let mut told = BTreeSet::new();
+    for error in errors.iter().filter(|it| it.namespaces.len() > 1) {
+        if !error.namespaces.iter().any(|it| chosen.contains(it)) && told.insert(&error.namespaces)
+        {
+            plan.notes.push(format!(
+                "{}:{} needs a choice: {}",
+                error.file,
+                error.line,
+                error.namespaces.join(" or ")
+            ));
+        }
+    }
+    chosen
+}
+
+fn unused<'r>(reader: &Reader, reading: &'r Reading) -> Result<Vec<&'r Directive>, AnalysisError> {
+    let mut found = reader.needless(reading, &|_| true, &|_| false)?;
+    // A missing package may have a better overload for a call that binds without it.
+    found.retain(|it| it.import != Import::Unknown || !reader.may_lack_names(it.file.compilation));
+    // An `<include>` or a `cref` that does not parse is not bound.
+    let outline = reader.snapshot.outline(reading.document.file);
+    if outline.doc_references().any(|it| it.error.is_some())
+        || occurrences(&reading.source.text, "include")
+            .any(|at| reading.source.text[..at].ends_with('<'))
+    {
+        found.clear();
+    }
+    Ok(found)
+}
+
+fn note_on_kept(reading: &Reading) -> Option<String> {
+    let what = if reading.directives.is_empty() || reading.document.is_markup() {
+        return None;
+    } else if !reading.unread.is_empty() {
+        "code that is not compiled or does not parse"
+    } else if reading.names.iter().any(|it| matches!(it.through, Through::Unknown(_))) {
+        "names that are not bound"
+    } else {
+        return None;
+    };
+    Some(format!("some usings may be kept for {what}"))
+}
