@@ -650,6 +650,19 @@ class Inactive
 }
 
 #[test]
+fn a_namesake_does_not_stand_in_for_a_namespace_that_is_missing() {
+    let checkout = Checkout::of("using Acme;\n\nclass Page { SafeFileHandle handle; }\n");
+    let answer = checkout.call("fix_code", json!({"file": "Code.cs"}));
+    check(
+        &answer,
+        expect![[r#"
+        fix the code: nothing to change
+        0 conflicts
+        some usings may be kept for names that are not bound"#]],
+    );
+}
+
+#[test]
 fn missing_members_are_written() {
     let checkout = checkout(
         r#"

@@ -82,12 +82,9 @@ pub fn plan<'s>(
         let own: Vec<_> =
             errors.iter().filter(|it| it.file == reading.source.relative_path).collect();
         let mut missing = missing_namespaces(&own, &mut plan);
-        // Where a missing package is imported, a namesake in some other package proves nothing.
-        if reading
-            .directives
-            .iter()
-            .any(|it| it.import == Import::Unknown && reader.may_lack_names(it.file.compilation))
-        {
+        // A name may belong to a namespace that is imported and missing. A namesake in some other
+        // package proves nothing then.
+        if reading.directives.iter().any(|it| it.import == Import::Unknown) {
             missing.retain(|it| {
                 it.split('.').next() == Some("System") || !reader.types_in(it).is_empty()
             });
