@@ -23,6 +23,8 @@ pub enum ErrorKind {
     ProjectNotFound,
     InvalidPattern,
     InvalidName,
+    /// An argument that is meant to be C# is not.
+    InvalidCode,
     CannotRename,
     /// A declaration cannot be replaced without harm to what is around it.
     CannotReplace,
@@ -42,6 +44,7 @@ impl ErrorKind {
             Self::ProjectNotFound => "project_not_found",
             Self::InvalidPattern => "invalid_pattern",
             Self::InvalidName => "invalid_name",
+            Self::InvalidCode => "invalid_code",
             Self::CannotRename => "cannot_rename",
             Self::CannotReplace => "cannot_replace",
             Self::Workspace(error) => error.code(),
@@ -83,6 +86,7 @@ impl AnalysisError {
             (ErrorKind::InvalidName, _) => {
                 "Give letters, digits and underscores, starting with no digit."
             }
+            (ErrorKind::InvalidCode, _) => "Write it as it would stand in the source.",
             (ErrorKind::CannotRename, _) => {
                 "Only what the solution's source declares and names can be renamed."
             }

@@ -14,6 +14,8 @@ mod precedence;
 pub(crate) mod reading;
 mod spelling;
 mod style;
+pub(crate) mod tags;
+mod tokens;
 pub(crate) mod uses;
 pub(crate) mod usings;
 
@@ -24,3 +26,4 @@ pub(crate) use names::{checked_identifier, escaped};
 pub(crate) use precedence::{is_looser_than_unary, needs_parentheses};
 pub(crate) use spelling::Speller;
 pub(crate) use style::Style;
+pub(crate) use tokens::next_token;

@@ -68,6 +68,18 @@ impl<'d, 's> Speller<'d, 's> {
         id.and_then(|id| self.short_name(id)).unwrap_or_else(|| format!("{namespace}.{name}"))
     }
 
+    /// The name of a definition, without its type arguments.
+    pub fn definition(&mut self, id: TypeId) -> String {
+        let model = self.document.snapshot.model();
+        let def = model.type_def(id);
+        self.short_name(id).unwrap_or_else(|| match def.enclosing {
+            Some(outer) => {
+                format!("{}.{}", self.definition(outer), Qualify::Source.name(&def.name))
+            }
+            None => dotted(model, id),
+        })
+    }
+
     /// The shortest name of a definition. A nested one that is not in scope has none of its own.
     fn short_name(&mut self, id: TypeId) -> Option<String> {
         let (snapshot, model) = (self.document.snapshot, self.document.snapshot.model());

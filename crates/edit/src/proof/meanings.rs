@@ -291,6 +291,17 @@ impl<'a> Side<'a> {
             Symbol::Namespace(name) => return Meaning::Named(self.namespace(name.as_str())),
             _ => {}
         }
+        // The `T` of `cref="List{T}"` is declared there, whatever type stands around the comment.
+        if let Symbol::TypeParameter(id) = symbol
+            && self.snapshot.model().type_param(id).owner.symbol().is_none()
+            && self
+                .snapshot
+                .outline(used_at.0)
+                .doc_comments()
+                .any(|(it, _)| it.span.contains(used_at.1))
+        {
+            return Meaning::Structural;
+        }
         if let Some(declared) = declaration(self.snapshot, symbol, used_at) {
             return self.old_place(declared).map_or(Meaning::New, Meaning::Declared);
         }

@@ -1,6 +1,8 @@
 //! The refactorings. Each only makes a [`Plan`]. [`refactor`] proves that, and writes it.
 
+pub mod change_signature;
 pub mod delete_symbol;
+pub mod extract_interface;
 pub mod extract_method;
 pub mod fix_code;
 mod initializers;

@@ -60,6 +60,16 @@ pub enum EntryKind {
 }
 
 impl EntryKind {
+    /// Whether a request fills the handler's parameters by their names, in whatever order.
+    pub fn binds_by_name(self) -> bool {
+        matches!(self, Self::Endpoint | Self::Action | Self::Page | Self::Function)
+    }
+
+    /// Whether the framework passes its own value for a parameter of the type with a dotted name.
+    pub fn supplies(self, ty: &str) -> bool {
+        self.binds_by_name() && ty == "System.Threading.CancellationToken"
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Main => "main",

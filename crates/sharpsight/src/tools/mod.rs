@@ -17,6 +17,7 @@ pub mod analyze_project;
 mod analyze_symbol;
 mod apply_patch;
 mod build_messages;
+mod change_signature;
 pub mod compare_snapshots;
 mod compiler;
 mod configuration;
@@ -25,6 +26,7 @@ mod delete_symbol;
 pub mod diagnostics;
 mod echo;
 pub mod excerpts;
+mod extract_interface;
 mod extract_method;
 pub mod files;
 mod find_callees;
@@ -112,6 +114,8 @@ pub const ALL: &[&Tool] = &[
     &rename_symbol::TOOL,
     &extract_method::TOOL,
     &inline_symbol::TOOL,
+    &change_signature::TOOL,
+    &extract_interface::TOOL,
     &apply_patch::TOOL,
     &move_symbol::TOOL,
     &delete_symbol::TOOL,

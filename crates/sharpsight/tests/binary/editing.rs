@@ -227,16 +227,11 @@ fn what_is_left_behind_is_listed_or_renamed_on_request() {
         expect![[r#"
             Hero.Speed  Code.cs:2:12
             can be renamed to Pace only with acceptRisks: 1 edit in 1 file, not written
-            0 conflicts, 2 risks, 2 left behind, 1 edit, incomplete
+            0 conflicts, 3 risks, 1 edit, incomplete
             risks
               Hero.Speed: a serializer reads or fills it by the serialized name `Speed`
+              a dynamic call spells its name: Code.cs:3
               source that was not compiled spells its name: Code.cs:5
-            left behind: dynamic
-              Code.cs
-                3 object M(dynamic d) => (d.Speed, "Speed");
-            left behind: strings that spell the name
-              Code.cs
-                3 object M(dynamic d) => (d.Speed, "Speed");
             Code.cs
               2:12 public int Speed;"#]],
     );

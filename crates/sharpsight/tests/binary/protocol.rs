@@ -208,6 +208,8 @@ fn declared_output_fields_have_their_declared_types() {
             }
             Some("move_symbol") => json!({"symbol": "IBasket", "namespace": "Shop.Baskets"}),
             Some("delete_symbol") => json!({"symbol": "IBasket"}),
+            Some("change_signature") => json!({"symbol": "IBasket.Add", "parameters": ""}),
+            Some("extract_interface") => json!({"symbol": "Cart"}),
             Some("inspect_package") => json!({"packageName": "System.Collections"}),
             Some("decompile") => json!({"symbol": "System.String.Trim()"}),
             // These need git, an SDK or stored reports, and their own tests read their fields.
