@@ -38,6 +38,16 @@ impl Style {
                 .strip_prefix(outer)
                 .filter(|step| !step.is_empty())
         };
+        let step_of_type = |node: Node| {
+            let Shape::TypeDecl { members, .. } = node.shape() else { return None };
+            let first = members
+                .first()
+                .filter(|it| is_written(it) && starts_line(text, it.span().start))?;
+            let outer = indentation(line_before(text, node.span().start));
+            line_before(text, first.span().start)
+                .strip_prefix(outer)
+                .filter(|step| !step.is_empty())
+        };
         let configured = || match setting("indent_style") {
             Some("tab") => "\t".to_owned(),
             _ => " ".repeat(
@@ -62,7 +72,10 @@ impl Style {
             _ => None,
         };
         Self {
-            indent: blocks().find_map(step).map_or_else(configured, str::to_owned),
+            indent: blocks()
+                .find_map(step)
+                .or_else(|| nodes().find_map(step_of_type))
+                .map_or_else(configured, str::to_owned),
             has_own_brace_line: majority(
                 long_blocks.map(|block| starts_line(text, block.span().start)),
             )

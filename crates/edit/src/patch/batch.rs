@@ -156,11 +156,8 @@ impl<'s> Batch<'s> {
         let mut new = part.file.text.to_string();
         new.replace_range(part.span.range(), &text);
         // The comma after an enum's last member comes before any comment on that.
-        let last = node
-            .children()
-            .filter(|it| it.kind() == Kind::EnumMember)
-            .last()
-            .map(|it| it.span().end);
+        let last =
+            node.children().rfind(|it| it.kind() == Kind::EnumMember).map(|it| it.span().end);
         if let Some(end) =
             last.filter(|&end| !document.text()[end as usize..].trim_start().starts_with(','))
         {

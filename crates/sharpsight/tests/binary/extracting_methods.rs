@@ -9,7 +9,8 @@ use crate::snapshot::check;
 fn extract(code: &str, start: u32, end: u32) -> String {
     let arguments =
         json!({"file": "Code.cs", "startLine": start, "endLine": end, "newName": "Part"});
-    Checkout::of(code).call("extract_method", arguments)
+    // A diff's empty lines lose their space, which rustfmt would take out of the expected text.
+    Checkout::of(code).call("extract_method", arguments).replace("\n \n", "\n\n")
 }
 
 /// Extracts the first place where some text stands.

@@ -6,8 +6,9 @@ use serde_json::json;
 use crate::harness::Checkout;
 use crate::snapshot::check;
 
+/// A diff's empty lines lose their space, which rustfmt would take out of the expected text.
 fn inline(code: &str, symbol: &str) -> String {
-    Checkout::of(code).call("inline_symbol", json!({"symbol": symbol}))
+    Checkout::of(code).call("inline_symbol", json!({"symbol": symbol})).replace("\n \n", "\n\n")
 }
 
 #[test]

@@ -830,3 +830,15 @@ fn with_sdk_compiler_mode_formats_and_a_preview_writes_nothing() {
     "#]],
     );
 }
+
+#[test]
+fn what_the_runtime_or_reflection_calls_is_not_deleted_in_silence() {
+    let checkout = Checkout::of(
+        "class A {\npublic A() { }\npublic A(int a) { }\n\
+         [System.Runtime.CompilerServices.ModuleInitializer]\n\
+         internal static void Init() { System.Activator.CreateInstance<A>(); } }",
+    );
+    let delete = |symbol| checkout.call("delete_symbol", json!({"symbol": symbol}));
+    assert!(delete("A.Init").contains("the runtime runs this"));
+    assert!(delete("Code.cs:2").contains("reflection may create A"));
+}

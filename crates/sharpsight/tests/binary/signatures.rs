@@ -334,3 +334,32 @@ fn a_bad_request_is_an_error() {
         crate::snapshot::cases(requests, |it| client.error("change_signature", it.clone()));
     check_file(&answers, expect_file!["snapshots/signatures/errors.txt"]);
 }
+
+#[test]
+fn what_compiles_and_runs_otherwise_is_told() {
+    let cases = [
+        (
+            r#"[System.Runtime.InteropServices.DllImport("c")] static extern int F(int a, int b);"#,
+            "int b, int a",
+            "must match native code",
+        ),
+        ("double F(int a) => a / 2;", "double a", "an operator may give another result"),
+        (
+            "int F(int a = 2) => a; int M() => F();",
+            "int a = 7",
+            "calls that leave out `a` now get `7`",
+        ),
+        ("void F(int a, int b) { } void M(string s) => F(1, int.Parse(s));", "int a", "refused"),
+        (
+            "void F(int a) { } void M(System.Collections.Generic.List<System.Action<int>> all) { all.Add(F); all.Remove(F); }",
+            "int a, int b = 0",
+            "no longer equal",
+        ),
+    ];
+    for (members, parameters, expected) in cases {
+        let checkout = Checkout::of(&format!("class A {{ {members} }}"));
+        let answer =
+            checkout.call("change_signature", json!({"symbol": "A.F", "parameters": parameters}));
+        assert!(answer.contains(expected), "{members}: {answer}");
+    }
+}

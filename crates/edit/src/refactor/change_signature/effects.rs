@@ -15,6 +15,7 @@ pub(super) fn of<'b>(editor: &Editor, arguments: impl Iterator<Item = BoundRef<'
     for argument in arguments {
         let own = within(editor, argument, 0);
         all.acts |= own.acts;
+        all.fails |= own.fails;
         all.reads_state |= own.reads_state;
         all.reads.extend(own.reads);
         all.writes.extend(own.writes);

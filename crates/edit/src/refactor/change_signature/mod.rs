@@ -5,6 +5,7 @@
 //! change too. The other modules each rewrite one kind of code, and `values` decides what a call
 //! passes for a new parameter.
 
+mod behaviour;
 mod calls;
 mod declarations;
 mod deconstructions;
@@ -122,10 +123,12 @@ pub fn plan(snapshot: &Snapshot, request: &Request, control: &Control) -> Result
             }
         }
         outside::add_risks(&mut editor, target)?;
+        behaviour::add_risks(&mut editor, target)?;
     }
     if !conflicts.is_empty() {
         return Err(EditError::Refused(conflicts));
     }
+    behaviour::add_notes(&mut editor, &targets[0]);
     editor.plan.notes.extend(editor.supply.notes());
     Ok(editor.plan)
 }

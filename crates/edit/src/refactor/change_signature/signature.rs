@@ -14,7 +14,7 @@ pub(super) struct Old {
     pub passing: Passing,
     pub ty: String,
     attributes: String,
-    default: Option<String>,
+    pub default: Option<String>,
 }
 
 fn bare(text: &str) -> String {

@@ -69,7 +69,8 @@ fn check_one<'s>(
     let is_constructor = entity.kind() == EntityKind::Constructor;
     let is_finalizer =
         Declaration::all_of(entity).iter().any(|it| it.node().kind() == Kind::Destructor);
-    if is_finalizer || is_constructor && entity.is_static() {
+    let is_initializer = entity.attributes().any(|it| it.name() == "ModuleInitializer");
+    if is_finalizer || is_initializer || is_constructor && entity.is_static() {
         if Declaration::all_of(entity).iter().any(|it| !has_empty_body(it.node())) {
             conflicts
                 .push(Conflict::at(location, "the runtime runs this, though nothing calls it"));
@@ -129,6 +130,24 @@ fn check_constructor<'s>(
             format!("a container or a framework creates {ty}, and may call {name}"),
             sites,
         );
+    }
+    // `Activator.CreateInstance<Cart>()` and a serializer name the type, and not its constructor.
+    let takes_nothing =
+        entity.member().is_some_and(|id| entity.model().signature(id).parameters.is_empty());
+    if takes_nothing && !entity.is_private() {
+        let uses = find_references(owner, true, selection.reader.control)?.found;
+        let is_handed_over = |source: &str| {
+            source.contains(&format!("<{}>", owner.name())) && source.contains("CreateInstance")
+                || source.contains(&format!("typeof({})", owner.name()))
+        };
+        let sites: Vec<_> = uses
+            .iter()
+            .filter_map(|it| Site::at(entity.snapshot, it.location))
+            .filter(|it| is_handed_over(&it.source))
+            .collect();
+        if !sites.is_empty() {
+            plan.add_risk(format!("reflection may create {ty} through {name}"), sites);
+        }
     }
     let stays = |it: &Entity| {
         it.kind() == EntityKind::Constructor && !it.is_static() && !selection.has(*it)

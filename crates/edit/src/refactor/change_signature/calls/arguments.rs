@@ -46,7 +46,7 @@ pub(super) struct Passed<'a> {
 
 impl Passed<'_> {
     fn has_side_effects(&self) -> bool {
-        self.effects.acts || !self.effects.writes.is_empty()
+        self.effects.must_run()
     }
 
     fn is_named(&self) -> bool {
