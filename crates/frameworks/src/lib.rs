@@ -12,7 +12,9 @@ mod effects;
 mod entrypoints;
 mod known;
 mod links;
+mod member_scans;
 pub mod messages;
+mod mocks;
 mod reflection;
 mod registrations;
 mod startup;
@@ -31,7 +33,9 @@ pub use links::{
     ExternalName, Link, LinkKind, Links, Mention, MentionKind, OtherSide, Site,
     has_telling_attribute, stores_all_fields,
 };
+pub use member_scans::reflective_uses;
 pub use messages::message_handlers;
+pub use mocks::matcher_beside;
 pub use reflection::{reflection_scans, scan_sites};
 pub use registrations::{
     Capture, Consumer, Form, Injection, Key, Missing, Registration, Registrations, Unclassified,

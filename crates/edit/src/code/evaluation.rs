@@ -2,14 +2,12 @@
 //!
 //! A getter is taken to change nothing, and a null or an index out of range is not counted as failing.
 
-use sharpsight_navigation::Entity;
 use sharpsight_semantic::{
     Bound, BoundRef, ConversionKind, Known, MemberFlags, MemberId, MemberKind, Model, RefKind,
     Role, Symbol, Ty, TypeFlags,
 };
-use sharpsight_syntax::{BinaryOp, Kind, Span, UnaryOp};
+use sharpsight_syntax::{BinaryOp, Span, UnaryOp};
 
-use super::Document;
 use super::bound::{ancestors, subtree, whole_body};
 
 /// The classes whose methods only work out a value from their arguments.
@@ -48,14 +46,14 @@ impl Effects {
 
     /// The effects of a value that may come to be evaluated several times. A box, the clock, an event
     /// and a getter with a body may differ each time, with no code between the reads.
-    pub fn of_value(document: &Document, code: BoundRef) -> Self {
+    pub fn of_value(model: &Model, code: BoundRef) -> Self {
         let is_box = |it: BoundRef| {
             matches!(it.shape(), Bound::Convert { kind: ConversionKind::Boxing, .. })
         };
-        let mut effects = Self::of(document.snapshot.model(), code);
+        let mut effects = Self::of(model, code);
         effects.creates |= is_box(code)
             || code.parent().is_some_and(is_box)
-            || subtree(code).any(|it| varies(document, it));
+            || subtree(code).any(|it| varies(model, it));
         effects
     }
 
@@ -242,18 +240,11 @@ fn may_fail(model: &Model, node: BoundRef) -> bool {
     }
 }
 
-fn varies(document: &Document, node: BoundRef) -> bool {
+fn varies(model: &Model, node: BoundRef) -> bool {
     let Bound::Member { member, .. } = node.shape() else { return false };
-    let (snapshot, model) = (document.snapshot, document.snapshot.model());
     let declared = model.member(member.id);
     match declared.kind {
-        MemberKind::Property if model.is_source(declared.owner) => {
-            let has_body = |place: &sharpsight_semantic::Place| {
-                let mut parts = snapshot.outline(place.file).node(place.node).descendants();
-                parts.any(|it| matches!(it.kind(), Kind::Arrow | Kind::Block | Kind::Deferred))
-            };
-            Entity::new(snapshot, Symbol::Member(member.id)).places().iter().any(has_body)
-        }
+        MemberKind::Property if model.is_source(declared.owner) => !model.has_storage(member.id),
         MemberKind::Property => {
             declared.is_static() && !is_pure(model, member.id)
                 || declared.name.starts_with("Elapsed")

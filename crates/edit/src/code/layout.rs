@@ -120,3 +120,9 @@ pub(crate) fn keep_following_code(new: &mut String, text: &str, at: u32, indenta
         new.extend(["\n", indentation]);
     }
 }
+
+/// An offset, or the end of the `//` comment that follows it on its line.
+pub(crate) fn after_line_comment(text: &str, at: u32) -> u32 {
+    let rest = line_after(text, at);
+    if rest.trim_start().starts_with("//") { at + rest.len() as u32 } else { at }
+}

@@ -204,9 +204,7 @@ fn insertion(
         )
     };
     if declaration.kind() != Kind::TypeDecl {
-        let rest = crate::code::layout::line_after(text, span.end);
-        let end =
-            span.end + if rest.trim_start().starts_with("//") { rest.len() as u32 } else { 0 };
+        let end = crate::code::layout::after_line_comment(text, span.end);
         let separator = if declaration.kind() == Kind::EnumMember { ",\n" } else { "\n\n" };
         let end = if declaration.kind() == Kind::EnumMember { span.end } else { end };
         return (

@@ -1,6 +1,6 @@
 //! The uses of a symbol that a refactoring cannot edit, since they are not bound.
 
-use sharpsight_frameworks::{Links, Mention, Site};
+use sharpsight_frameworks::{Links, Mention, Site, reflective_uses};
 use sharpsight_navigation::{AnalysisError, Blindness, Entity};
 
 use super::Plan;
@@ -35,6 +35,10 @@ impl Plan {
                 format!("{name} may be used where a name is not bound ({meaning})"),
                 sites,
             );
+        }
+        let reflective = reflective_uses(entity);
+        if !reflective.is_empty() {
+            self.add_risk(format!("{name}: reflection finds it"), reflective);
         }
         for gap in &blindness.gaps {
             self.add_risk(gap.clone(), []);

@@ -468,3 +468,18 @@ fn a_change_that_the_caller_could_see_reaches_it() {
         assert!(answer.contains(expected), "{selected}: {answer}");
     }
 }
+
+#[test]
+fn what_an_async_method_would_reset_stays_in_the_caller() {
+    let code = "using System.Threading; using System.Threading.Tasks;\n\
+        class A { async Task<int> M(AsyncLocal<int> id) {\nid.Value = 1; await Task.Yield();\nreturn id.Value; } }";
+    let answer = extract(code, 3, 3);
+    assert!(answer.contains("3:1 this would be reset"), "{answer}");
+}
+
+#[test]
+fn an_out_parameter_may_still_be_unassigned_after_an_attempt() {
+    let code = "class A { bool M(int a, out int size) {\nif (a > 0) { size = a; return true; }\nsize = 0; return false; } }";
+    let answer = extract(code, 2, 2);
+    assert!(answer.starts_with("can extract") && answer.contains("size = default;"), "{answer}");
+}

@@ -114,7 +114,7 @@ fn a_local_whose_value_would_come_at_another_time_is_refused() {
         1 conflict
         conflicts
           Code.cs
-            14:26 `maybe` is used under a condition, a loop or a `try`, where its value would not be worked out just once"#]],
+            14:26 `maybe` is used under a condition, a loop, a `try` or a [Conditional] call, where its value would not be worked out just once"#]],
     );
 }
 

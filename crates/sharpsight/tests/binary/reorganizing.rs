@@ -842,3 +842,20 @@ fn what_the_runtime_or_reflection_calls_is_not_deleted_in_silence() {
     assert!(delete("A.Init").contains("the runtime runs this"));
     assert!(delete("Code.cs:2").contains("reflection may create A"));
 }
+
+#[test]
+fn a_member_that_reflection_lists_or_looks_up_is_a_risk() {
+    let checkout = Checkout::of(
+        "class A { static void Step() { } static object All() => typeof(A).GetMethods(); }\n\
+         class B { static void Rows() { } static void Idle() { } object? One() => GetType().GetMethod(nameof(Rows)); }",
+    );
+    let deletion = checkout.call("delete_symbol", json!({"symbol": "A.Step"}));
+    assert!(deletion.contains("A.Step: reflection finds it"), "{deletion}");
+    let change = |symbol| {
+        checkout.call_json("change_signature", json!({"symbol": symbol, "parameters": "int a"}))
+    };
+    assert_eq!(
+        (&change("B.Rows")["safe"], &change("B.Idle")["safe"]),
+        (&json!(false), &json!(true))
+    );
+}

@@ -363,3 +363,14 @@ fn what_compiles_and_runs_otherwise_is_told() {
         assert!(answer.contains(expected), "{members}: {answer}");
     }
 }
+
+#[test]
+fn a_mocks_setup_matches_any_value_of_the_new_parameter() {
+    let checkout = Checkout::of(
+        "static class It { public static T IsAny<T>() => default!; }\n\
+         class A { void F(int a) { } void M() => F(It.IsAny<int>()); }",
+    );
+    let answer =
+        checkout.call("change_signature", json!({"symbol": "A.F", "parameters": "int a, bool b"}));
+    assert!(answer.contains("F(It.IsAny<int>(), It.IsAny<bool>())"), "{answer}");
+}

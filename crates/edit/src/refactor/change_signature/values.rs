@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
+use sharpsight_frameworks::matcher_beside;
 use sharpsight_navigation::Entity;
 use sharpsight_semantic::{BoundCode, Name};
 use sharpsight_syntax::{Kind, LanguageVersion, Node, RefKind};
@@ -137,6 +138,12 @@ impl<'s> Need<'_, 's> {
         if wanted.passing.ref_kind == RefKind::Out && wanted.value.is_none() {
             let own = self.parameter_in(&editor.supply.own, wanted.key);
             return Ok(Some(format!("out {}", own.as_deref().unwrap_or("_"))));
+        }
+        // A mock's setup that got one value would no longer match the calls that pass another.
+        let arguments = || self.node.children().filter(|it| it.kind() == Kind::Argument);
+        if keyword.is_empty() && arguments().any(|it| matcher_beside(it.text(), "").is_some()) {
+            let ty = wanted.ty.spell(editor, &self.home(), &[])?;
+            return Ok(arguments().find_map(|it| matcher_beside(it.text(), &ty)));
         }
         let variable = self.variable(editor, wanted);
         if let Choice::One(name) = variable {

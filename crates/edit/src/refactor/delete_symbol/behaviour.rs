@@ -47,7 +47,9 @@ fn add_unseen_users<'s>(
     plan.add_frameworks(links, entity);
     // One member that a framework calls says it for its type.
     for member in members_of(entity) {
-        if plan.risks.len() == known {
+        if plan.risks.len() == known
+            && !(member.is_synthesized() && member.name() == "EqualityContract")
+        {
             plan.add_frameworks(links, member);
         }
     }

@@ -18,6 +18,7 @@ use self::selection::Selection;
 use super::Plan;
 use crate::EditError;
 use crate::code::bound::{bound_at, call_that_names_its_caller, is_in_expression_tree, subtree};
+use crate::code::evaluation::is_target;
 use crate::code::{Document, checked_identifier};
 
 #[derive(Clone, Copy)]
@@ -88,6 +89,9 @@ pub fn plan(snapshot: &Snapshot, request: Request, control: &Control) -> Result<
     check_movable(&region)?;
 
     let exits = exits::find(&region)?;
+    if exits.is_async {
+        check_async_context(&region)?;
+    }
     let variables = variables::find(&region, &exits, control)?;
     let mut plan = Plan { action: format!("extract {name}"), ..Plan::default() };
     plan.intent.filter = Filter::of_words([name.clone()]);
@@ -137,6 +141,23 @@ fn check_movable(region: &Region) -> Result<(), EditError> {
     match resource.filter(|_| !region.selection.ends_block()) {
         Some(&resource) => Err(region
             .refusal_at(resource, "this would be disposed before the rest of its block has run")),
+        None => Ok(()),
+    }
+}
+
+/// What an async method sets in the flow's context, such as the culture, is reset when it returns.
+fn check_async_context(region: &Region) -> Result<(), EditError> {
+    let model = region.document.snapshot.model();
+    let sets_context = |&node: &BoundRef| {
+        let Bound::Member { member, .. } = node.shape() else { return false };
+        let member = model.member(member.id);
+        let is_ambient = member.is_static() && member.name.starts_with("Current");
+        is_target(node) && (is_ambient || model.type_def(member.owner).name == "AsyncLocal")
+    };
+    match region.own_nodes().into_iter().find(sets_context) {
+        Some(node) => {
+            Err(region.refusal_at(node, "this would be reset when the new async method returns"))
+        }
         None => Ok(()),
     }
 }

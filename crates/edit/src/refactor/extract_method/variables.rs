@@ -270,7 +270,7 @@ fn role_of_outer(
         );
     }
     // An `out` parameter that nothing has named yet cannot be passed by `ref`.
-    let is_still_unassigned = exits.form == Form::Tail
+    let is_still_unassigned = !exits.jumps.is_empty()
         && is_reference
         && !repeats
         && is_out_parameter(region, uses)

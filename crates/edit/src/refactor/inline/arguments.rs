@@ -138,9 +138,8 @@ fn operands<'d, 'b>(
         body.iter().filter(is_use).copied().collect::<Vec<_>>()
     };
     let effects_of = |node: Node| {
-        bound_at(code, node).map_or(Effects { acts: true, ..Effects::default() }, |it| {
-            Effects::of_value(document, it)
-        })
+        bound_at(code, node)
+            .map_or(Effects { acts: true, ..Effects::default() }, |it| Effects::of_value(model, it))
     };
     let written_by_caller = Effects::all_writes(model, call);
     let reads_what_changes =

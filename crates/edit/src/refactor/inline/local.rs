@@ -131,7 +131,7 @@ fn check_evaluation(
     name: &str,
 ) -> Result<(), EditError> {
     let model = document.snapshot.model();
-    let (own, from) = (Effects::of_value(document, value), value.node().span.end);
+    let (own, from) = (Effects::of_value(model, value), value.node().span.end);
     let refused = |node: BoundRef, reason: &str| {
         Err(document.refusal(node.node().span.start, format!("`{name}` {reason}")))
     };
@@ -177,7 +177,7 @@ fn check_evaluation(
         {
             return refused(
                 used,
-                "is used under a condition, a loop or a `try`, where its value would not be worked out just once",
+                "is used under a condition, a loop, a `try` or a [Conditional] call, where its value would not be worked out just once",
             );
         }
         let is_label = |it: BoundRef| {

@@ -18,6 +18,7 @@ use super::values::Need;
 use crate::EditError;
 use crate::change::Text;
 use crate::code::Document;
+use crate::code::bound::is_in_expression_tree;
 
 /// The syntax of a call, and its bound node. A call that the language makes unspelled has none.
 pub(super) fn find<'d, 'b>(
@@ -74,7 +75,7 @@ pub(super) fn edit<'s>(
         );
     };
     let Bound::Call { call, .. } = bound.shape() else { return Ok(()) };
-    let is_in_tree = is_in_expression_tree(editor, bound);
+    let is_in_tree = is_in_expression_tree(editor.snapshot.model(), bound);
     let must_spell_all = is_in_tree && document.tree.language_version() < LanguageVersion::CSharp14;
     let need = Need { document: &document, code: &code, node };
     let site = Site { need, target, call, bound, must_spell_all };
@@ -112,19 +113,6 @@ pub(super) fn edit<'s>(
 
 fn in_parentheses(items: Vec<Item>) -> Text {
     Text::of("(").then(Text::joined(items.into_iter().map(|it| it.text), ", ")).then(")")
-}
-
-fn is_in_expression_tree(editor: &Editor, call: BoundRef) -> bool {
-    let model = editor.snapshot.model();
-    let is_tree = |node: BoundRef| {
-        let def = node.node().ty.and_then(|ty| model.definition(ty)).map(|id| model.type_def(id));
-        def.is_some_and(|it| it.namespace == "System.Linq.Expressions")
-    };
-    let mut around = std::iter::successors(call.parent(), |it| it.parent());
-    around.any(|it| {
-        matches!(it.shape(), Bound::Lambda { .. })
-            && (is_tree(it) || it.parent().is_some_and(is_tree))
-    })
 }
 
 /// Names each argument that is out of its place, and all that follow a named one.
