@@ -279,6 +279,9 @@ impl<'t, 's, 'c> Trace<'t, 's, 'c> {
         if self.relation.entry_kind(stop.node()) == Some(EntryKind::Main) && stop.is_code() {
             return Ok(self.occasion == Occasion::Changed || self.can_be_started(entity));
         }
+        if sharpsight_frameworks::test_frameworks::is_of_adapter(entity) {
+            return Ok(false);
+        }
         let is_made_by_runner = entity.is_type()
             && (self.harvest.is_fixture(entity)?
                 || by_attribute(entity, self.cx.control)?.is_some()

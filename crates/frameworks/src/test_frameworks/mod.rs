@@ -29,3 +29,17 @@ pub use recognition::{Recognition, by_attribute, is_lifecycle};
 pub use scenarios::{Scenario, Scenarios, is_binding};
 pub use set_up::{fixtures_around, is_stored_in_instance};
 pub use vocabulary::{Framework, TestRole};
+
+/// Whether it is an adapter for VSTest, or a member of one. That runs the tests, and no test runs it.
+pub fn is_of_adapter(entity: sharpsight_navigation::Entity) -> bool {
+    let model = entity.model();
+    let owner = match entity.symbol {
+        sharpsight_semantic::Symbol::Type(id) => id,
+        sharpsight_semantic::Symbol::Member(id) => model.member(id).owner,
+        _ => return false,
+    };
+    model.self_and_supertypes(model.instance_type(owner)).any(|ty| {
+        let name = model.display(ty, sharpsight_semantic::Qualify::Types);
+        name.ends_with("ITestDiscoverer") || name.ends_with("ITestExecutor")
+    })
+}
