@@ -859,3 +859,13 @@ fn a_member_that_reflection_lists_or_looks_up_is_a_risk() {
         (&json!(false), &json!(true))
     );
 }
+
+#[test]
+fn a_member_that_only_lacks_a_using_is_not_written_twice() {
+    let checkout = Checkout::of("class A : I { public void Put(StringBuilder text) { } }\n");
+    checkout.write("I.cs", "interface I { void Put(System.Text.StringBuilder text); }\n");
+    checkout.call("fix_code", json!({"file": "Code.cs", "applyEdits": true}));
+    let expected =
+        "using System.Text;\n\nclass A : I { public void Put(StringBuilder text) { } }\n";
+    assert_eq!(checkout.read("Code.cs"), expected);
+}

@@ -68,6 +68,21 @@ pub(super) fn write_missing(
     Ok((count, namespaces))
 }
 
+/// Whether a type has a member that may be the wanted one, once the names in its signature bind.
+fn has_unbound_namesake(model: &Model, ty: Ty, wanted: &MemberRef) -> bool {
+    fn has_unknown(model: &Model, ty: Ty) -> bool {
+        model.is_unknown(ty)
+            || model.kind(ty).components().into_iter().any(|it| has_unknown(model, it))
+    }
+    let name = model.member(wanted.id).name;
+    let members = model.definition(ty).into_iter().flat_map(|id| model.members(id));
+    members.filter(|&id| model.member(id).name == name).any(|id| {
+        let signature = model.signature(id);
+        let mut types = signature.parameters.iter().map(|it| it.ty).chain([signature.ty]);
+        types.any(|it| has_unknown(model, it))
+    })
+}
+
 fn write_into(
     document: &Document,
     node: Node,
@@ -79,6 +94,9 @@ fn write_into(
     let mut wanted: Vec<(MemberRef, Form)> = Vec::new();
     for fault in faults {
         let Some((ty, member)) = duty_of(model, fault) else { continue };
+        if has_unbound_namesake(model, ty, &member) {
+            continue;
+        }
         let is_abstract = fault.id() == "CS0534";
         let rivals = model.definition(ty).into_iter().flat_map(|id| model.members(id));
         let mut rivals = rivals
