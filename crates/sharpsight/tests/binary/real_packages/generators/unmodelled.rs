@@ -149,11 +149,10 @@ fn each_is_absent_then_fresh_then_stale_by_what_it_reads() {
               4:32 private static int Years(System.TimeSpan age) => age.Days / 365;
             > Car.Age to Span
             Car.Age  Car.cs:1:43
-            can be renamed to Span: 1 edit in 1 file, not written
-            0 conflicts, 1 left behind, 1 edit, incomplete
-            left behind: a generated mapper goes by the name, and would skip it or fail
-              Car.cs
-                1 public class Car { public System.TimeSpan Age { get; set; } }
+            can be renamed to Span only with acceptRisks: 1 edit in 1 file, not written
+            0 conflicts, 1 risk, 1 edit, incomplete
+            risks
+              a generated mapper pairs it by its name, and would skip it or fail
             Car.cs
               1:43 public class Car { public System.TimeSpan Age { get; set; } }
             > Plate.Validate to Check
