@@ -6,7 +6,7 @@ use sharpsight_semantic::{
     Bound, BoundRef, ConversionKind, Known, MemberFlags, MemberId, MemberKind, Model, RefKind,
     Role, Symbol, Ty, TypeFlags,
 };
-use sharpsight_syntax::{BinaryOp, Span, UnaryOp};
+use sharpsight_syntax::{BinaryOp, Node, Shape, Span, UnaryOp};
 
 use super::bound::{ancestors, subtree, whole_body};
 
@@ -338,4 +338,14 @@ pub(crate) fn is_changed(model: &Model, node: BoundRef) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether `checked` or `unchecked` stands around a node.
+pub(crate) fn checking_of(node: Node) -> Option<bool> {
+    node.ancestors().find_map(|it| match it.shape() {
+        Shape::Checked { is_checked, .. } | Shape::CheckedStatement { is_checked, .. } => {
+            Some(is_checked)
+        }
+        _ => None,
+    })
 }

@@ -24,28 +24,21 @@ enum Level {
     Primary,
 }
 
-fn level_of_operator(node: Node, op_at: u32) -> Level {
-    let sign = &node.tree().text()[op_at as usize..];
-    let levels = [
-        ("??", Level::Coalescing),
-        ("||", Level::Or),
-        ("&&", Level::And),
-        ("==", Level::Equality),
-        ("!=", Level::Equality),
-        ("<<", Level::Shift),
-        (">>", Level::Shift),
-        ("|", Level::BitOr),
-        ("^", Level::BitXor),
-        ("&", Level::BitAnd),
-        ("<", Level::Relational),
-        (">", Level::Relational),
-        ("+", Level::Additive),
-        ("-", Level::Additive),
-    ];
-    levels
-        .into_iter()
-        .find(|(start, _)| sign.starts_with(start))
-        .map_or(Level::Multiplicative, |(_, level)| level)
+fn level_of_operator(op: BinaryOp) -> Level {
+    use BinaryOp as Op;
+    match op {
+        Op::Coalesce => Level::Coalescing,
+        Op::LogicalOr => Level::Or,
+        Op::LogicalAnd => Level::And,
+        Op::Or => Level::BitOr,
+        Op::Xor => Level::BitXor,
+        Op::And => Level::BitAnd,
+        Op::Equal | Op::NotEqual => Level::Equality,
+        Op::Less | Op::LessOrEqual | Op::Greater | Op::GreaterOrEqual => Level::Relational,
+        Op::ShiftLeft | Op::ShiftRight | Op::UnsignedShiftRight => Level::Shift,
+        Op::Add | Op::Subtract => Level::Additive,
+        Op::Multiply | Op::Divide | Op::Remainder => Level::Multiplicative,
+    }
 }
 
 fn level_of(node: Node) -> Level {
@@ -56,7 +49,7 @@ fn level_of(node: Node) -> Level {
         | Shape::Throw { .. }
         | Shape::Ref { .. } => Level::Assignment,
         Shape::Conditional { .. } => Level::Conditional,
-        Shape::Binary { op_at, .. } => level_of_operator(node, op_at),
+        Shape::Binary { op, .. } => level_of_operator(op),
         Shape::Is { .. } | Shape::As { .. } => Level::Relational,
         Shape::SwitchExpression { .. } | Shape::With { .. } => Level::Switch,
         Shape::Range { .. } => Level::Range,
@@ -95,8 +88,8 @@ pub(crate) fn needs_parentheses(expression: Node, place: Node) -> bool {
         Shape::Await { .. } | Shape::Range { .. } => own < Level::Unary,
         Shape::SwitchExpression { .. } | Shape::With { .. } if is_first => own < Level::Range,
         Shape::Is { .. } | Shape::As { .. } if is_first => own <= Level::Relational,
-        Shape::Binary { op, op_at, .. } => {
-            let outer = level_of_operator(parent, op_at);
+        Shape::Binary { op, .. } => {
+            let outer = level_of_operator(op);
             // The order in which `&&`, `||` and `??` group makes no difference.
             let is_associative =
                 matches!(op, BinaryOp::Coalesce) || matches!(outer, Level::And | Level::Or);

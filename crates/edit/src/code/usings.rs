@@ -4,7 +4,7 @@ use sharpsight_check::editor_setting;
 use sharpsight_syntax::{Kind, Node, Shape, Span};
 
 use super::Document;
-use super::layout::{indentation, line_after, line_before, starts_line, with_own_lines};
+use super::layout::{after_line_comment, indentation, line_before, starts_line, with_own_lines};
 use crate::EditError;
 use crate::change::{SourceChange, Text};
 
@@ -89,9 +89,7 @@ pub(crate) fn add(
         earlier.or_else(|| directives.clone().rfind(is_global).filter(|_| plain.is_empty()))
     {
         // A comment on the line of the directive before stays with that.
-        let rest = line_after(text, earlier.span().end);
-        let end = earlier.span().end
-            + if rest.trim_start().starts_with("//") { rest.len() as u32 } else { 0 };
+        let end = after_line_comment(text, earlier.span().end);
         // Whole lines stay right if the directives around them are taken out.
         let own = Span::new(earlier.span().start, end);
         match with_own_lines(text, own) {

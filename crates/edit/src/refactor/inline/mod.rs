@@ -18,6 +18,7 @@ use sharpsight_workspace::{Control, Snapshot};
 use super::Plan;
 use crate::EditError;
 use crate::change::Text;
+use crate::code::evaluation::checking_of;
 use crate::code::{Document, is_looser_than_unary, needs_parentheses};
 
 pub fn plan(
@@ -145,16 +146,6 @@ fn is_converted(code: &BoundCode, node: Node, is_strict: bool) -> bool {
             Some(ConversionKind::Reference | ConversionKind::Boxing) => is_strict,
             Some(_) => true,
         }
-}
-
-/// Whether `checked` or `unchecked` stands around a node.
-fn checking_of(node: Node) -> Option<bool> {
-    node.ancestors().find_map(|it| match it.shape() {
-        Shape::Checked { is_checked, .. } | Shape::CheckedStatement { is_checked, .. } => {
-            Some(is_checked)
-        }
-        _ => None,
-    })
 }
 
 /// Refuses to move arithmetic into or out of `checked`.

@@ -7,6 +7,7 @@ use super::Writer;
 use crate::EditError;
 use crate::change::Text;
 use crate::code::escaped;
+use crate::code::evaluation::checking_of;
 use crate::refactor::extract_method::exits::Form;
 use crate::refactor::extract_method::variables::{Role, Variable};
 
@@ -62,13 +63,7 @@ impl<'a> Writer<'a, '_> {
             body.push(format!("{gap}\n{inner}{}", ending.replace('\n', &format!("\n{inner}"))));
         }
         // Whether arithmetic is checked depends on what stands around it.
-        let context = selection.nodes[0].ancestors().find_map(|it| match it.shape() {
-            Shape::Checked { is_checked, .. } | Shape::CheckedStatement { is_checked, .. } => {
-                Some(is_checked)
-            }
-            _ => None,
-        });
-        let Some(is_checked) = context else { return Ok(body) };
+        let Some(is_checked) = checking_of(selection.nodes[0]) else { return Ok(body) };
         let (word, deeper) = (
             if is_checked { "checked" } else { "unchecked" },
             format!("{inner}{}", self.style.indent),
