@@ -19,9 +19,13 @@ use sharpsight_syntax::{Kind, Node, Shape};
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 /// The files of `after` that must be checked again.
+///
+/// Whoever made the change may know that only the code which a filter accepts can bind otherwise.
+/// That filter, `bounds`, then stands in for all the files that can see a changed type.
 pub(crate) fn affected_files(
     before: &Snapshot,
     after: &Snapshot,
+    bounds: Option<&Filter>,
     control: &Control,
 ) -> Result<Vec<FileId>, AnalysisError> {
     let all = after.files().iter().flat_map(|file| &file.ids).copied();
@@ -58,7 +62,7 @@ pub(crate) fn affected_files(
     let is_affected = |&file: &FileId| {
         changed.contains(after.source(file).relative_path.as_str())
             || dependents.contains(&file.compilation)
-                && (after.source(file).stems_from_source() || reach.may_touch(after, file))
+                && (after.source(file).stems_from_source() || reach.may_touch(after, file, bounds))
     };
     Ok(all.filter(is_affected).collect())
 }
@@ -119,9 +123,8 @@ impl<'s> Reach<'s> {
         for (&file, &other_file) in own.file.ids.iter().zip(&other.file.ids) {
             let (tree, other_tree) =
                 (own.snapshot.outline(file), other.snapshot.outline(other_file));
-            self.is_wide |=
-                frame(tree.root()) != frame(other_tree.root()) || !tree.errors().is_empty();
-            if self.is_wide {
+            if frame(tree.root()) != frame(other_tree.root()) || !tree.errors().is_empty() {
+                self.is_wide = true;
                 return;
             }
             // A member can be declared twice, so the other version's are counted off.
@@ -163,8 +166,8 @@ impl<'s> Reach<'s> {
         referenced.chain([id]).any(|visible| self.compilations.contains(&visible))
     }
 
-    fn may_touch(&self, snapshot: &Snapshot, file: FileId) -> bool {
-        self.is_wide
+    fn may_touch(&self, snapshot: &Snapshot, file: FileId, bounds: Option<&Filter>) -> bool {
+        self.is_wide && bounds.is_none_or(|it| it.accepts_file(file, snapshot.outline(file)))
             || self.subtype_files.contains(snapshot.source(file).relative_path.as_str())
             || self.members.iter().any(|filter| filter.accepts_file(file, snapshot.outline(file)))
     }

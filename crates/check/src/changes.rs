@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_navigation::{AnalysisError, Scope, inputs_of, project_of};
+use sharpsight_navigation::{AnalysisError, Filter, Scope, inputs_of, project_of};
 use sharpsight_project::DiagnosticKind;
 use sharpsight_semantic::FileId;
 use sharpsight_workspace::{Control, Snapshot};
@@ -44,7 +44,7 @@ pub fn changes_between(
     control: &Control,
 ) -> Result<Changes, AnalysisError> {
     let inputs = ChangedInputs::lost(before, after);
-    let mut paths = paths_at_stake(before, after, &inputs, control)?;
+    let mut paths = paths_at_stake(before, after, &inputs, None, control)?;
     // The count of those that remain takes a check of all files. Each file that has a diagnostic
     // is then compared too, so a new one is found however far the change has reached.
     let everywhere =
@@ -56,14 +56,16 @@ pub fn changes_between(
 }
 
 /// Only the errors of [`changes_between`], which takes no check of the files that are not affected.
+/// `bounds` accepts all the unchanged code that may bind otherwise, if the caller knows that.
 pub fn new_errors(
     before: &Snapshot,
     after: &Snapshot,
     change: Change,
+    bounds: Option<&Filter>,
     control: &Control,
 ) -> Result<Diagnostics, AnalysisError> {
     let inputs = ChangedInputs::lost(before, after);
-    let paths = paths_at_stake(before, after, &inputs, control)?;
+    let paths = paths_at_stake(before, after, &inputs, bounds, control)?;
     Ok(compare(before, after, change, &paths, &inputs, control)?.errors)
 }
 
@@ -72,10 +74,12 @@ fn paths_at_stake<'s>(
     before: &'s Snapshot,
     after: &'s Snapshot,
     inputs: &ChangedInputs,
+    bounds: Option<&Filter>,
     control: &Control,
 ) -> Result<FxHashSet<&'s str>, AnalysisError> {
-    let files =
-        affected_files(before, after, control)?.into_iter().chain(inputs.files_at_stake(after));
+    let files = affected_files(before, after, bounds, control)?
+        .into_iter()
+        .chain(inputs.files_at_stake(after));
     let mut paths: FxHashSet<_> = files.map(|file| &*after.source(file).relative_path).collect();
     let kept = paths_of(after);
     paths

@@ -11,7 +11,7 @@ pub(super) fn fix_for(model: &Model, fault: &Fault, namespaces: &[Name]) -> Opti
         return Some(format!("add {}", listed(usings, " or ")));
     }
     match remedy {
-        Remedy::Using => None,
+        Remedy::Using | Remedy::UsingOfReceiver => None,
         Remedy::UsingOrSpelling => {
             Some(format!("the nearest is {}", nearest_member(model, fault)?))
         }
@@ -22,6 +22,10 @@ pub(super) fn fix_for(model: &Model, fault: &Fault, namespaces: &[Name]) -> Opti
 pub(super) fn namespaces_to_import(model: &Model, fault: &Fault) -> Vec<Name> {
     let Some(remedy) = fault.remedy() else { return Vec::new() };
     let mut namespaces = match fault.premise {
+        _ if remedy == Remedy::UsingOfReceiver => {
+            let owners = fault.members.iter().map(|&id| model.type_def(model.member(id).owner));
+            owners.filter(|it| it.enclosing.is_none()).map(|it| it.namespace).collect()
+        }
         Premise::NoType(name_use) => model.namespaces_declaring(fault, name_use),
         Premise::NoMember { receiver, access }
             if remedy == Remedy::UsingOrSpelling && access != MemberAccess::Static =>

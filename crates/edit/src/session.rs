@@ -1,9 +1,10 @@
 //! The steps around every write: settling an interrupted one, checking, and writing.
 
-use sharpsight_workspace::write::{FileEdit, Writer};
+use sharpsight_workspace::write::{self, FileEdit, Refusal, Writer};
 use sharpsight_workspace::{Control, Opened, Snapshot};
 
 use crate::EditError;
+use crate::change::Outcome;
 
 /// What an edit needs from whoever asks for it.
 pub trait Session {
@@ -21,8 +22,45 @@ pub trait Session {
     fn record_recovery(&self, account: String);
 }
 
+/// How often an edit is worked out when other processes keep changing its files.
+const MAX_ATTEMPTS: usize = 4;
+
+/// An edit that is ready to be written, with what the caller is told if that succeeds.
+pub(crate) struct Prepared<Answer> {
+    pub edits: Vec<FileEdit>,
+    /// What the edits do, for whoever finds them interrupted.
+    pub action: String,
+    pub answer: Answer,
+}
+
+/// Writes all that `prepare` works out from the solution, or nothing.
+///
+/// The answer is made before the write, so that a call which fails has written nothing. If another
+/// process changes a file meanwhile, all starts again from the new text.
+pub(crate) fn commit<S: Session, Answer>(
+    session: &S,
+    prepare: impl Fn(&Opened) -> Result<Prepared<Answer>, S::Error>,
+) -> Result<Answer, S::Error> {
+    let _turn = write::take_turn();
+    let mut attempts = 0;
+    loop {
+        attempts += 1;
+        let opened = open_settled(session)?;
+        let Prepared { edits, action, answer } = prepare(&opened)?;
+        if edits.is_empty() {
+            return Ok(answer);
+        }
+        session.control().check().map_err(EditError::from)?;
+        match Writer::new(opened.snapshot.fence()).write(&action, &edits, &session.begin_write()) {
+            Ok(()) => return Ok(answer),
+            Err(error) if error.refusal == Refusal::Stale && attempts < MAX_ATTEMPTS => {}
+            Err(error) => return Err(EditError::of_write(&opened.snapshot, error).into()),
+        }
+    }
+}
+
 /// Opens the solution, after settling any write that a kill interrupted.
-pub(crate) fn open_settled<S: Session>(session: &S) -> Result<Opened, S::Error> {
+fn open_settled<S: Session>(session: &S) -> Result<Opened, S::Error> {
     let opened = session.open()?;
     let writer = Writer::new(opened.snapshot.fence());
     if !writer.has_journal() {
@@ -37,20 +75,15 @@ pub(crate) fn open_settled<S: Session>(session: &S) -> Result<Opened, S::Error> 
     session.open()
 }
 
-/// Fails as writing the edits would, but writes nothing.
-pub(crate) fn check_writable(snapshot: &Snapshot, edits: &[FileEdit]) -> Result<(), EditError> {
-    Writer::new(snapshot.fence()).check(edits).map_err(|error| EditError::of_write(snapshot, error))
-}
-
-/// Writes all the edits or none. `action` says what they do, for whoever finds them interrupted.
-pub(crate) fn write(
-    session: &impl Session,
+/// The edits that bring about an outcome. It fails as writing them would, but writes nothing.
+/// A file that has just been changed by another process is left for [`commit`] to find.
+pub(crate) fn writable_edits(
     snapshot: &Snapshot,
-    action: &str,
-    edits: &[FileEdit],
-) -> Result<(), EditError> {
-    session.control().check()?;
-    Writer::new(snapshot.fence())
-        .write(action, edits, &session.begin_write())
-        .map_err(|error| EditError::of_write(snapshot, error))
+    outcome: &Outcome,
+) -> Result<Vec<FileEdit>, EditError> {
+    let edits = outcome.file_edits(snapshot);
+    match Writer::new(snapshot.fence()).check(&edits) {
+        Err(error) if error.refusal != Refusal::Stale => Err(EditError::of_write(snapshot, error)),
+        _ => Ok(edits),
+    }
 }

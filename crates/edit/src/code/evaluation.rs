@@ -318,6 +318,7 @@ pub(crate) fn is_changed(model: &Model, node: BoundRef) -> bool {
         return false;
     }
     match parent.shape() {
+        Bound::Member { member, .. } if model.has_unrestricted_getter(member.id) => true,
         Bound::Member { .. } | Bound::Element { .. } | Bound::ArrayAccess { .. } => {
             is_changed(model, parent)
         }

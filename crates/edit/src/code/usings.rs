@@ -18,7 +18,7 @@ pub(crate) fn imported<'t>(directive: Node<'t>) -> Option<&'t str> {
     }
 }
 
-fn is_system(namespace: &str) -> bool {
+pub(crate) fn is_system(namespace: &str) -> bool {
     namespace.split('.').next() == Some("System")
 }
 

@@ -1,16 +1,12 @@
 //! Applies patches: finds what they would break, on a snapshot in memory, and then writes them.
 
 use sharpsight_check::{Change, Changes, changes_between};
-use sharpsight_workspace::write::{self, Refusal};
 use sharpsight_workspace::{Control, Opened, Snapshot};
 
 use super::Patch;
 use crate::EditError;
 use crate::change::{Outcome, SourceChange, update_listings};
-use crate::session::{self, Session};
-
-/// How often a patch is worked out when other processes keep changing its files.
-const MAX_ATTEMPTS: usize = 4;
+use crate::session::{Prepared, Session, commit, writable_edits};
 
 /// A change of text, with what writing it would bring about.
 pub struct CheckedPatch {
@@ -65,46 +61,22 @@ impl CheckedPatch {
 }
 
 /// Checks and writes the patches that `plan` makes, and gives what `answer` makes of them.
-///
-/// `answer` runs before the write, so that a call which fails has written nothing. If another
-/// process changes a file meanwhile, all starts again from the new text.
 pub fn apply_patch<S: Session, Answer>(
     session: &S,
     plan: impl Fn(&Snapshot) -> Result<Patches, S::Error>,
     answer: impl Fn(&Opened, &CheckedPatch) -> Result<Answer, S::Error>,
 ) -> Result<Answer, S::Error> {
-    let _turn = write::take_turn();
-    let mut attempts = 0;
-    loop {
-        attempts += 1;
-        let opened = session::open_settled(session)?;
+    commit(session, |opened| {
         let before = &*opened.snapshot;
         let Patches { patches, mut change } = plan(before)?;
         update_listings(before, &mut change);
         let outcome = change.outcome().map_err(EditError::from)?;
-        let edits = outcome.file_edits(before);
-        let failure = match session::check_writable(before, &edits) {
-            Ok(()) => {
-                let checked = CheckedPatch::of(before, patches, outcome, session.control())?;
-                let answer = answer(&opened, &checked)?;
-                let action = match &edits[..] {
-                    [] => return Ok(answer),
-                    [only] => format!("patching {}", before.relative(&only.path)),
-                    several => format!("patching {} files", several.len()),
-                };
-                match session::write(session, before, &action, &edits) {
-                    Ok(()) => return Ok(answer),
-                    Err(failure) => failure,
-                }
-            }
-            Err(failure) => failure,
+        let edits = writable_edits(before, &outcome)?;
+        let checked = CheckedPatch::of(before, patches, outcome, session.control())?;
+        let action = match &edits[..] {
+            [only] => format!("patching {}", before.relative(&only.path)),
+            several => format!("patching {} files", several.len()),
         };
-        if !is_stale(&failure) || attempts == MAX_ATTEMPTS {
-            return Err(failure.into());
-        }
-    }
-}
-
-fn is_stale(failure: &EditError) -> bool {
-    matches!(failure, EditError::Write { error, .. } if error.refusal == Refusal::Stale)
+        Ok(Prepared { edits, action, answer: answer(opened, &checked)? })
+    })
 }

@@ -41,6 +41,9 @@ pub struct Intent {
     pub filter: Filter,
     /// Whether the filter is enough for the changed files too, as it is where only names change.
     pub changes_only_names: bool,
+    /// Whether the unchanged files that the filter rejects cannot get an error either. That holds
+    /// where all types keep their members, their conversions and their assembly.
+    pub bounds_errors: bool,
     /// The old uses that may come to mean something else, by path and offset.
     pub rebound: BTreeSet<(PathBuf, u32)>,
     /// A namespace that gets another name, with that name.

@@ -11,7 +11,7 @@ use sharpsight_workspace::{Control, Snapshot};
 use super::Plan;
 use crate::change::{Text, remove_using_items};
 use crate::code::layout::{line_after, line_before};
-use crate::code::reading::{Import, Reader};
+use crate::code::reading::{Import, Reader, Reading};
 use crate::code::uses::{Name, Through, dotted, namespace_of};
 use crate::proof::Difference;
 
@@ -88,26 +88,11 @@ impl Plan {
                         && name.target == Some(symbol)
                         && name.part.file.path == source.path
                 };
-                if let Some(name) = reading.names.iter().find(is_it).filter(|name| name.is_spelled)
-                {
-                    let directive = reading
-                        .directives
-                        .iter()
-                        .find(|it| it.file == file && it.span.contains(offset));
-                    is_changed |= match (name.usage, symbol, name.through) {
-                        (Usage::Using, Symbol::Namespace(_), through)
-                            if through != Through::OuterNamespace
-                                || round > 0
-                                || is_gone(after, name) =>
-                        {
-                            self.drop_directive(
-                                name,
-                                directive
-                                    .map(|it| it.span)
-                                    .filter(|_| !reading.document.is_markup()),
-                            )
-                        }
-                        _ => self.qualify(before.model(), &mending, name, round),
+                if let Some(name) = reading.names.iter().find(is_it).filter(|it| it.is_spelled) {
+                    is_changed |= if imports_nothing_now(after, name, symbol, round) {
+                        self.drop_directive(&reading, name)
+                    } else {
+                        self.qualify(before.model(), &mending, name, round)
                     };
                 }
             }
@@ -134,9 +119,12 @@ impl Plan {
         true
     }
 
-    /// `span` is that of a directive in C#. In Razor the directive is the name's line.
-    fn drop_directive(&mut self, name: &Name, span: Option<Span>) -> bool {
+    /// Takes out the `using` that a name is in. In Razor that is the name's line.
+    fn drop_directive(&mut self, reading: &Reading, name: &Name) -> bool {
         let (text, at) = (&name.part.file.text, name.offset());
+        let mut directives = reading.directives.iter().filter(|_| !reading.document.is_markup());
+        let span =
+            directives.find(|it| it.file == name.file && it.span.contains(at)).map(|it| it.span);
         let start = at - line_before(text, at).trim_start().len() as u32;
         let line = line_after(text, start).trim_end();
         let in_razor =
@@ -180,6 +168,16 @@ impl Plan {
         }
         Ok(is_changed)
     }
+}
+
+/// Whether a name that has lost its meaning is that of a `using` which no qualifier can mend.
+fn imports_nothing_now(after: &Snapshot, name: &Name, meant: Symbol, round: usize) -> bool {
+    let was_qualified_in_vain = round > 0;
+    name.usage == Usage::Using
+        && matches!(meant, Symbol::Namespace(_))
+        && (name.through != Through::OuterNamespace
+            || was_qualified_in_vain
+            || is_gone(after, name))
 }
 
 /// Whether source no longer declares the namespace that a name means. If it does, the name of a

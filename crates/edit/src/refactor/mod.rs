@@ -15,11 +15,11 @@ use std::sync::Arc;
 
 use sharpsight_check::{Change, Changes, Diagnostics, changes_between, new_errors};
 use sharpsight_navigation::AnalysisError;
-use sharpsight_workspace::{Control, Opened, Snapshot, write};
+use sharpsight_workspace::{Control, Opened, Snapshot};
 
 use crate::change::{Outcome, SourceChange, update_listings};
 use crate::proof::{self, Intent};
-use crate::session::{self, Session};
+use crate::session::{Prepared, Session, commit, writable_edits};
 use crate::{Conflict, EditError, Risk};
 
 /// What a refactoring means to do.
@@ -64,11 +64,7 @@ impl Verdict {
     }
 }
 
-pub fn prove(
-    before: &Snapshot,
-    mut plan: Plan,
-    control: &Control,
-) -> Result<Verdict, AnalysisError> {
+fn prove(before: &Snapshot, mut plan: Plan, control: &Control) -> Result<Verdict, AnalysisError> {
     update_listings(before, &mut plan.change);
     control.report("Binding again");
     let mut round = 0;
@@ -81,9 +77,10 @@ pub fn prove(
         }
         round += 1;
     };
-    let Plan { action, risks, mut notes, uncovers_errors, .. } = plan;
+    let Plan { action, intent, risks, mut notes, uncovers_errors, .. } = plan;
     let mut conflicts: Vec<_> = differences.into_iter().map(|it| it.conflict).collect();
-    let mut doubts = new_errors(before, &after, Change::Edit, control)?;
+    let bounds = intent.bounds_errors.then_some(&intent.filter);
+    let mut doubts = new_errors(before, &after, Change::Edit, bounds, control)?;
     let mut errors = std::mem::take(&mut doubts.found);
     errors.retain(|error| !proof::came_along((before, &after), &outcome, error, control));
     if uncovers_errors {
@@ -104,42 +101,55 @@ pub struct Consent {
     pub accepts_risks: bool,
 }
 
+/// Proves a refactoring that has been planned. One that could not be planned, for what the code
+/// does, gets a verdict with those conflicts.
+pub fn verdict_on(
+    snapshot: &Snapshot,
+    plan: Result<Plan, EditError>,
+    control: &Control,
+) -> Result<Verdict, EditError> {
+    match plan {
+        Ok(plan) => Ok(prove(snapshot, plan, control)?),
+        Err(EditError::Refused(mut conflicts)) => {
+            proof::put_in_order(&mut conflicts);
+            let outcome = SourceChange::default().outcome()?;
+            let (action, risks, notes, doubts) = Default::default();
+            Ok(Verdict { action, outcome, conflicts, risks, notes, doubts, after: None })
+        }
+        Err(error) => Err(error),
+    }
+}
+
 /// Plans and proves a refactoring, gives what `answer` makes of it, and writes it if that is asked.
-///
-/// `answer` runs before the write, so that a call which fails has written nothing. For a preview, a
-/// refusal is an answer like any other.
+/// For a preview, a refusal is an answer like any other.
 pub fn refactor<S: Session, Answer>(
     session: &S,
     consent: Consent,
-    plan: impl FnOnce(&Snapshot, &Control) -> Result<Plan, EditError>,
-    answer: impl FnOnce(&Opened, &Verdict) -> Result<Answer, S::Error>,
+    plan: impl Fn(&Snapshot, &Control) -> Result<Plan, EditError>,
+    answer: impl Fn(&Opened, &Verdict) -> Result<Answer, S::Error>,
 ) -> Result<Answer, S::Error> {
-    let _turn = consent.writes.then(write::take_turn);
-    let opened = if consent.writes { session::open_settled(session)? } else { session.open()? };
-    let (snapshot, control) = (&*opened.snapshot, session.control());
-    let verdict = match plan(snapshot, control) {
-        Ok(plan) => prove(snapshot, plan, control).map_err(EditError::from)?,
-        Err(EditError::Refused(mut conflicts)) => {
-            proof::put_in_order(&mut conflicts);
-            let outcome = SourceChange::default().outcome().map_err(EditError::from)?;
-            let (action, risks, notes, doubts) = Default::default();
-            Verdict { action, outcome, conflicts, risks, notes, doubts, after: None }
+    let control = session.control();
+    let judge = |snapshot: &Snapshot| verdict_on(snapshot, plan(snapshot, control), control);
+    if !consent.writes {
+        let opened = session.open()?;
+        let verdict = judge(&opened.snapshot)?;
+        if verdict.conflicts.is_empty() {
+            writable_edits(&opened.snapshot, &verdict.outcome)?;
         }
-        Err(error) => return Err(error.into()),
-    };
-    if consent.writes && !verdict.conflicts.is_empty() {
-        return Err(EditError::Refused(verdict.conflicts).into());
+        return answer(&opened, &verdict);
     }
-    if consent.writes && !verdict.risks.is_empty() && !consent.accepts_risks {
-        return Err(EditError::RefactoringRisks(verdict.risks).into());
-    }
-    let edits = verdict.outcome.file_edits(snapshot);
-    if verdict.conflicts.is_empty() {
-        session::check_writable(snapshot, &edits)?;
-    }
-    let answer = answer(&opened, &verdict)?;
-    if consent.writes && !edits.is_empty() {
-        session::write(session, snapshot, &format!("the edit to {}", verdict.action), &edits)?;
-    }
-    Ok(answer)
+    commit(session, |opened| {
+        let verdict = judge(&opened.snapshot)?;
+        if !verdict.conflicts.is_empty() {
+            return Err(EditError::Refused(verdict.conflicts).into());
+        }
+        if !verdict.risks.is_empty() && !consent.accepts_risks {
+            return Err(EditError::RefactoringRisks(verdict.risks).into());
+        }
+        Ok(Prepared {
+            edits: writable_edits(&opened.snapshot, &verdict.outcome)?,
+            action: format!("the edit to {}", verdict.action),
+            answer: answer(opened, &verdict)?,
+        })
+    })
 }

@@ -1,12 +1,11 @@
 //! Previews a rename, or writes one that is proved to be safe.
 
 use sharpsight_navigation::select_to_edit;
-use sharpsight_workspace::write;
 use sharpsight_workspace::{Control, Opened, Snapshot};
 
 use super::{Rename, RenameOptions, plan_rename};
 use crate::EditError;
-use crate::session::{self, Session};
+use crate::session::{Prepared, Session, commit, writable_edits};
 
 #[derive(Clone, Copy)]
 pub struct RenameRequest<'a> {
@@ -37,35 +36,31 @@ pub fn preview_rename<'s>(
     control: &'s Control,
 ) -> Result<Rename<'s>, EditError> {
     let rename = request.plan(snapshot, control)?;
-    session::check_writable(snapshot, &rename.outcome.file_edits(snapshot))?;
+    writable_edits(snapshot, &rename.outcome)?;
     Ok(rename)
 }
 
 /// Writes a rename if it is safe, and gives what `answer` makes of it.
-///
-/// `answer` runs before the write, so that a call which fails has written nothing.
 pub fn apply_rename<S: Session, Answer>(
     session: &S,
     request: RenameRequest,
-    answer: impl FnOnce(&Opened, &Rename) -> Result<Answer, S::Error>,
+    answer: impl Fn(&Opened, &Rename) -> Result<Answer, S::Error>,
 ) -> Result<Answer, S::Error> {
-    let _turn = write::take_turn();
-    let opened = session::open_settled(session)?;
-    let snapshot = &*opened.snapshot;
-    let rename = request.plan(snapshot, session.control())?;
-    if !rename.conflicts.is_empty() {
-        return Err(EditError::Conflicts(rename.conflicts).into());
-    }
-    if !rename.gaps.is_empty() {
-        return Err(EditError::Unread(rename.gaps).into());
-    }
-    if !rename.risks.is_empty() && !request.accepts_risks {
-        return Err(EditError::Risks(rename.risks).into());
-    }
-    let edits = rename.outcome.file_edits(snapshot);
-    session::check_writable(snapshot, &edits)?;
-    let answer = answer(&opened, &rename)?;
-    let action = format!("renaming {} to {}", rename.subject.short_name(), request.new_name);
-    session::write(session, snapshot, &action, &edits)?;
-    Ok(answer)
+    commit(session, |opened| {
+        let rename = request.plan(&opened.snapshot, session.control())?;
+        if !rename.conflicts.is_empty() {
+            return Err(EditError::Conflicts(rename.conflicts).into());
+        }
+        if !rename.gaps.is_empty() {
+            return Err(EditError::Unread(rename.gaps).into());
+        }
+        if !rename.risks.is_empty() && !request.accepts_risks {
+            return Err(EditError::Risks(rename.risks).into());
+        }
+        Ok(Prepared {
+            edits: writable_edits(&opened.snapshot, &rename.outcome)?,
+            action: format!("renaming {} to {}", rename.subject.short_name(), request.new_name),
+            answer: answer(opened, &rename)?,
+        })
+    })
 }

@@ -49,7 +49,7 @@ pub(super) fn check(
     if projections.is_empty() {
         proof::add_errors(
             &mut conflicts,
-            new_errors(before, &after, Change::Rename, control)?.found,
+            new_errors(before, &after, Change::Rename, None, control)?.found,
         );
     }
     Ok(Proof { conflicts, projections, after })

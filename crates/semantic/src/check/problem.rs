@@ -32,6 +32,8 @@ pub enum Remedy {
     Using,
     /// A `using` that brings in the name, or else a member with a similar one.
     UsingOrSpelling,
+    /// A `using` that brings in the type which the receiver is named after.
+    UsingOfReceiver,
 }
 
 /// One of the compiler's diagnostics. [`problems!`] implements it.

@@ -33,7 +33,7 @@ pub(super) const FIELDS: &[(&str, &str)] = &[
 /// Runs a refactoring: previews it, or writes it if `applyEdits` is set.
 pub(super) fn run(
     call: &Call,
-    plan: impl FnOnce(&Snapshot, &Control) -> Result<Plan, EditError>,
+    plan: impl Fn(&Snapshot, &Control) -> Result<Plan, EditError>,
 ) -> Result<Output, ToolError> {
     let consent = Consent {
         writes: call.arguments.switch("applyEdits"),

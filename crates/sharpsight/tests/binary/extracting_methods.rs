@@ -483,3 +483,106 @@ fn an_out_parameter_may_still_be_unassigned_after_an_attempt() {
     let answer = extract(code, 2, 2);
     assert!(answer.starts_with("can extract") && answer.contains("size = default;"), "{answer}");
 }
+
+#[test]
+fn a_throw_keeps_its_type_parameter_and_ends_an_iterator() {
+    let code = r#"using System;
+using System.Collections.Generic;
+
+class Guard
+{
+    static List<T> Make<T>(bool isBad)
+    {
+        if (isBad)
+        {
+            throw new Exception();
+        }
+        return new();
+    }
+
+    static IEnumerable<int> Count(bool isBad)
+    {
+        if (isBad)
+        {
+            throw new Exception();
+        }
+        yield return 1;
+    }
+}
+"#;
+    check(
+        &extract(code, 10, 10),
+        expect![[r#"
+        can extract Part: 1 file, not written
+        0 conflicts, 2 hunks
+        +++ Code.cs
+        @@ -9,3 +9,3 @@
+                 {
+        -            throw new Exception();
+        +            return Part<T>();
+                 }
+        @@ -14,2 +14,7 @@
+
+        +    static List<T> Part<T>()
+        +    {
+        +        throw new Exception();
+        +    }
+        +
+             static IEnumerable<int> Count(bool isBad)"#]],
+    );
+    check(
+        &extract(code, 19, 19),
+        expect![[r#"
+        can extract Part: 1 file, not written
+        0 conflicts, 2 hunks
+        +++ Code.cs
+        @@ -18,3 +18,4 @@
+                 {
+        -            throw new Exception();
+        +            Part();
+        +            yield break;
+                 }
+        @@ -22,2 +23,7 @@
+             }
+        +
+        +    static void Part()
+        +    {
+        +        throw new Exception();
+        +    }
+         }"#]],
+    );
+}
+
+#[test]
+fn a_struct_whose_getter_may_change_it_goes_by_reference() {
+    let code = r#"struct Counter { public int Count; public int Next => Count++; }
+
+class Use
+{
+    int Run(Counter counter)
+    {
+        System.Console.Write(counter.Next);
+        return counter.Count;
+    }
+}
+"#;
+    check(
+        &extract(code, 7, 7),
+        expect![[r#"
+        can extract Part: 1 file, not written
+        0 conflicts, 1 hunk
+        +++ Code.cs
+        @@ -6,4 +6,10 @@
+             {
+        +        counter = Part(counter);
+        +        return counter.Count;
+        +    }
+        +
+        +    static Counter Part(Counter counter)
+        +    {
+                 System.Console.Write(counter.Next);
+        -        return counter.Count;
+        +        return counter;
+             }"#]],
+    );
+}

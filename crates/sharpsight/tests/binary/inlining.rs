@@ -409,3 +409,47 @@ fn an_argument_that_changes_is_copied_and_comments_stay() {
                  return held();"#]],
     );
 }
+
+#[test]
+fn two_uses_in_one_member_get_variables_of_their_own() {
+    let code = r#"class Cart
+{
+    static int Fee()
+    {
+        var rate = 2;
+        return rate + 1;
+    }
+
+    int Total()
+    {
+        var first = Fee();
+        var second = Fee();
+        return first + second;
+    }
+}
+"#;
+    check(
+        &inline(code, "Cart.Fee"),
+        expect![[r#"
+        can inline Cart.Fee: 1 file, not written
+        0 conflicts, 1 hunk
+        +++ Code.cs
+        @@ -2,12 +2,8 @@
+         {
+        -    static int Fee()
+        +    int Total()
+             {
+                 var rate = 2;
+        -        return rate + 1;
+        -    }
+        -
+        -    int Total()
+        -    {
+        -        var first = Fee();
+        -        var second = Fee();
+        +        var first = rate + 1;
+        +        var rate2 = 2;
+        +        var second = rate2 + 1;
+                 return first + second;"#]],
+    );
+}

@@ -115,6 +115,7 @@ pub fn plan(snapshot: &Snapshot, request: &Request, control: &Control) -> Result
     let (offset, separator) = end_of_bases(&document, declaration);
     plan.change.replace(document.part(Span::empty(offset))?, format!("{separator}{reference}"));
     plan.intent.filter = Filter::of_words([name, subject.name().to_owned()]);
+    plan.intent.bounds_errors = true;
     plan.intent.changes_bases = true;
     Ok(plan)
 }

@@ -1,7 +1,7 @@
 //! How control leaves the selected code, and so what the new method must tell its caller.
 
 use sharpsight_semantic::{Bound, BoundRef, Known, Symbol, Ty};
-use sharpsight_syntax::Kind;
+use sharpsight_syntax::{Kind, Node};
 
 use super::Region;
 use crate::EditError;
@@ -16,6 +16,7 @@ pub(super) struct Exits<'a> {
     pub result: Option<Ty>,
     /// Whether that function ends where the code does.
     pub ends_function: bool,
+    pub is_in_iterator: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +62,8 @@ pub(super) fn find<'a>(region: &Region<'a, '_>) -> Result<Exits<'a>, EditError> 
             _ => {}
         }
     }
-    let (result, ends_function) = (result_of_function(region), ends_function(region));
+    let (ends_function, is_in_iterator) = (ends_function(region), is_in_iterator(region));
+    let result = result_of_function(region).filter(|_| !is_in_iterator);
     let site = region.parts[0].site();
     let ids: Vec<_> = region.parts.iter().map(|part| part.id).collect();
     let completes = document
@@ -95,11 +97,19 @@ pub(super) fn find<'a>(region: &Region<'a, '_>) -> Result<Exits<'a>, EditError> 
             );
         }
     };
-    Ok(Exits { form, jumps, is_async, result, ends_function })
+    Ok(Exits { form, jumps, is_async, result, ends_function, is_in_iterator })
 }
 
 fn function_around<'a>(region: &Region<'a, '_>) -> Option<BoundRef<'a>> {
     ancestors(region.parts[0]).find(|node| node.shape().is_function())
+}
+
+fn is_in_iterator(region: &Region) -> bool {
+    let is_function = |node: Node| matches!(node.kind(), Kind::Lambda | Kind::LocalFunction);
+    let function = region.selection.nodes[0].ancestors().skip(1).find(|&it| is_function(it));
+    let parts = function.unwrap_or(region.member).children();
+    let mut own = parts.flat_map(|part| part.descendants_where(move |it| !is_function(it)));
+    own.any(|it| matches!(it.kind(), Kind::YieldReturn | Kind::YieldBreak))
 }
 
 /// What a `return` there takes. In an async function that is what its task holds.

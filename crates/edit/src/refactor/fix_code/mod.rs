@@ -1,12 +1,11 @@
 //! The fixes that need no compiler: a missing `using`, unused ones, and missing members.
 
+mod imports;
 mod members;
 mod stub;
 
-use std::collections::BTreeSet;
-
 use rayon::prelude::*;
-use sharpsight_check::{Diagnostic, find_checked_file, quick_check};
+use sharpsight_check::{find_checked_file, quick_check};
 use sharpsight_navigation::{AnalysisError, Scope};
 use sharpsight_semantic::Qualify;
 use sharpsight_syntax::occurrences;
@@ -19,8 +18,8 @@ use crate::code::reading::{Directive, Import, Reader, Reading};
 use crate::code::uses::Through;
 use crate::code::usings;
 
-const MISSING_USING: [&str; 8] =
-    ["CS0246", "CS0103", "CS1061", "CS0305", "CS0308", "CS1929", "CS1935", "CS0117"];
+const MISSING_USING: [&str; 9] =
+    ["CS0176", "CS0246", "CS0103", "CS1061", "CS0305", "CS0308", "CS1929", "CS1935", "CS0117"];
 const UNUSED_USING: [&str; 4] = ["IDE0005", "CS8019", "CS0105", "CS8933"];
 const MISSING_MEMBER: [&str; 3] = ["CS0535", "CS0534", "CS0738"];
 
@@ -81,14 +80,7 @@ pub fn plan<'s>(
     for reading in readings? {
         let own: Vec<_> =
             errors.iter().filter(|it| it.file == reading.source.relative_path).collect();
-        let mut missing = missing_namespaces(&own, &mut plan);
-        // A name may belong to a namespace that is imported and missing. A namesake in some other
-        // package proves nothing then.
-        if reading.directives.iter().any(|it| it.import == Import::Unknown) {
-            missing.retain(|it| {
-                it.split('.').next() == Some("System") || !reader.types_in(it).is_empty()
-            });
-        }
+        let missing = imports::missing(&reader, &reading, &own, &mut plan.notes)?;
         tally.added += missing.len();
         let (written, spelled) = members::write_missing(&reading, &own, &mut plan)?;
         tally.members += written;
@@ -130,26 +122,6 @@ impl Tally {
         let steps: Vec<_> = steps.into_iter().filter_map(step).collect();
         if steps.is_empty() { "fix the code".to_owned() } else { steps.join(", ") }
     }
-}
-
-/// The namespace for each name that just one has. A name that several have is left to the caller,
-/// unless another name has settled for one of them.
-fn missing_namespaces(errors: &[&Diagnostic], plan: &mut Plan) -> BTreeSet<String> {
-    let sure = errors.iter().filter(|it| it.namespaces.len() == 1);
-    let chosen: BTreeSet<_> = sure.map(|it| it.namespaces[0].clone()).collect();
-    let mut told = BTreeSet::new();
-    for error in errors.iter().filter(|it| it.namespaces.len() > 1) {
-        if !error.namespaces.iter().any(|it| chosen.contains(it)) && told.insert(&error.namespaces)
-        {
-            plan.notes.push(format!(
-                "{}:{} needs a choice: {}",
-                error.file,
-                error.line,
-                error.namespaces.join(" or ")
-            ));
-        }
-    }
-    chosen
 }
 
 fn unused<'r>(reader: &Reader, reading: &'r Reading) -> Result<Vec<&'r Directive>, AnalysisError> {

@@ -6,7 +6,7 @@
 use sharpsight_semantic::{Bound, BoundCode, BoundRef, RefKind, Symbol};
 use sharpsight_syntax::{Kind, Node, Shape, Span};
 
-use super::template::{Filling, Template, free_name};
+use super::template::{Filling, Template};
 use super::{Value, is_converted, with_own_type};
 use crate::EditError;
 use crate::change::Text;
@@ -57,7 +57,9 @@ pub(super) fn pass<'d>(
                     "a variable that is passed by reference would be copied, or evaluated again",
                 ));
             }
-            let name = escaped(&free_name(operand.parameter.unwrap_or("target"), filling.place));
+            let name = filling.free_name(operand.parameter.unwrap_or("target"));
+            filling.declared.push(name.clone());
+            let name = escaped(&name);
             declarations.push(Text::of(format!("var {name} = ")).then(value.text).then(";"));
             value = Value::primary(name);
         }

@@ -9,7 +9,7 @@ use sharpsight_syntax::{BinaryOp, Kind, Modifiers, Node, Shape, Span};
 use sharpsight_workspace::Control;
 
 use super::local::remove_declarator;
-use super::template::Template;
+use super::template::{Template, member_around};
 use super::uses::replace_use;
 use crate::EditError;
 use crate::code::Document;
@@ -47,13 +47,16 @@ pub(super) fn inline<'s>(
     let sites = sites_of(member, control)?;
     for in_file in sites.chunk_by(|a, b| a.0.0 == b.0.0) {
         let user = Document::new(snapshot, in_file[0].0.0);
+        let mut taken = BTreeMap::new();
         for &((_, offset), usage) in in_file {
             let is_inside =
                 user.original.path == document.original.path && declaration.span().contains(offset);
             if is_inside && usage != Usage::Doc {
                 return Err(user.refusal(offset, format!("{name} uses itself")));
             }
-            replace_use(&template, &user, offset, usage, plan, control)?;
+            let around = member_around(user.node_covering(Span::new(offset, offset + 1)));
+            let taken = taken.entry(around.map(|it| it.span().start)).or_default();
+            replace_use(&template, &user, offset, usage, taken, plan, control)?;
         }
     }
     let whole = if declaration.kind() == Kind::Declarator {
@@ -66,6 +69,7 @@ pub(super) fn inline<'s>(
     plan.add_unseen_uses(&links, member, &find_references(member, true, control)?.blindness)?;
     plan.add_frameworks(&links, member);
     plan.intent.filter = Filter::of_words([name.to_owned()]);
+    plan.intent.bounds_errors = true;
     Ok(())
 }
 

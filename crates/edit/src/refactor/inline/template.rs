@@ -34,6 +34,23 @@ pub(super) struct Filling<'a, 'd, 's> {
     pub receiver: Option<Value<'d>>,
     pub parameters: Vec<(&'static str, Value<'d>)>,
     pub speller: Speller<'d, 's>,
+    /// The variables that the uses before it have brought into the same member.
+    pub taken: &'a [String],
+    /// The variables that it brings in.
+    pub declared: Vec<String>,
+}
+
+impl Filling<'_, '_, '_> {
+    /// A name, with a number after it if the member around the use has that one already.
+    pub fn free_name(&self, name: &str) -> String {
+        let around = member_around(self.place).map_or(&**self.place.tree().text(), Node::text);
+        let is_free = |name: &String| {
+            !self.taken.contains(name)
+                && occurrences(around, name).all(|at| around[..at].ends_with('.'))
+        };
+        let numbered = (2..).map(|number| format!("{name}{number}"));
+        std::iter::once(name.to_owned()).chain(numbered).find(is_free).unwrap_or_default()
+    }
 }
 
 impl<'a, 's> Template<'a, 's> {
@@ -83,6 +100,9 @@ impl<'a, 's> Template<'a, 's> {
                     _,
                 ) => {
                     holes.extend(self.renamed(name.text(), name.span(), filling)?);
+                    if node.kind() != Kind::Parameter {
+                        filling.declared.push(filling.free_name(name.text()));
+                    }
                 }
                 _ => {}
             }
@@ -219,20 +239,15 @@ impl<'a, 's> Template<'a, 's> {
         site: Span,
         filling: &Filling,
     ) -> Result<Option<(Span, Text)>, EditError> {
-        let free = free_name(name, filling.place);
+        let free = filling.free_name(name);
         (free != name)
             .then(|| Ok((site, Text::standing_for(&free, self.document.part(site)?))))
             .transpose()
     }
 }
 
-/// A name, with a number after it if the member around a place spells it already.
-pub(super) fn free_name(name: &str, place: Node) -> String {
-    let is_member = |node: &Node| {
+pub(super) fn member_around(place: Node) -> Option<Node> {
+    place.ancestors().find(|node| {
         node.parent().is_some_and(|it| matches!(it.kind(), Kind::TypeDecl | Kind::Extension))
-    };
-    let around = place.ancestors().find(is_member).map_or(&**place.tree().text(), Node::text);
-    let is_free = |name: &String| occurrences(around, name).all(|at| around[..at].ends_with('.'));
-    let numbered = (2..).map(|number| format!("{name}{number}"));
-    std::iter::once(name.to_owned()).chain(numbered).find(is_free).unwrap_or_default()
+    })
 }

@@ -16,11 +16,16 @@ use crate::code::layout::{indentation, line_before};
 use crate::code::{Document, Speller};
 use crate::refactor::Plan;
 
+const NO_PLACE_FOR_STATEMENTS: &str = "this use needs statements before it, and other code of its \
+    own statement runs first or decides whether it runs";
+
+/// `taken` has the variables that inlining has brought into the member around the use.
 pub(super) fn replace_use<'s>(
     template: &Template<'_, 's>,
     user: &Document<'s>,
     offset: u32,
     usage: Usage,
+    taken: &mut Vec<String>,
     plan: &mut Plan,
     control: &'s Control,
 ) -> Result<(), EditError> {
@@ -84,6 +89,8 @@ pub(super) fn replace_use<'s>(
         receiver: None,
         parameters: Vec::new(),
         speller: Speller::at(user, offset),
+        taken,
+        declared: Vec::new(),
     };
     let mut prelude = arguments::pass(template, &code, bound, &mut filling)?;
     let margin = |document: &Document, at| indentation(line_before(document.text(), at)).to_owned();
@@ -126,24 +133,31 @@ pub(super) fn replace_use<'s>(
         Text::of(if is_statement && (!can_stand_alone || value.is_cast) { "_ = " } else { "" })
             .then(value.at(place).reindented(&from, &margin(user, offset)))
     });
-    let separator = format!("\n{own_margin}");
+    let is_first = |statement| runs_first(template, &code, bound, statement);
     match (prelude.is_empty(), result, statement) {
         (true, Some(result), _) => plan.change.replace(user.part_of(place)?, result),
         (_, None, Some(statement)) if place.parent() == Some(statement) => {
-            let mut statements = Text::joined(prelude, &separator);
+            let mut statements = Text::joined(prelude, &format!("\n{own_margin}"));
             if !is_listed(&statement) {
                 let inner = format!("{own_margin}{}", user.style().indent);
-                statements = Text::of(format!("{{\n{inner}")).then(statements.reindented(&own_margin, &inner)).then(format!("{separator}}}"));
+                let content = statements.reindented(&own_margin, &inner);
+                statements = Text::of(format!("{{\n{inner}"))
+                    .then(content)
+                    .then(format!("\n{own_margin}}}"));
             }
             plan.change.replace(user.part_of(statement)?, statements);
         }
-        (_, Some(result), Some(statement)) if runs_first(template, &code, bound, statement) => {
-            plan.change.replace(user.part(Span::new(statement.span().start, statement.span().start))?, Text::joined(prelude, &separator).then(separator));
+        (_, Some(result), Some(statement)) if is_first(statement) => {
+            let (start, separator) = (statement.span().start, format!("\n{own_margin}"));
+            let statements = Text::joined(prelude, &separator).then(separator);
+            plan.change.replace(user.part(Span::new(start, start))?, statements);
             plan.change.replace(user.part_of(place)?, result);
         }
-        _ => return Err(user.refusal(offset, "this use needs statements before it, and other code of its own statement runs first or decides whether it runs")),
+        _ => return Err(user.refusal(offset, NO_PLACE_FOR_STATEMENTS)),
     }
-    filling.speller.finish(&mut plan.change)
+    let Filling { speller, declared, .. } = filling;
+    taken.extend(declared);
+    speller.finish(&mut plan.change)
 }
 
 /// Puts the comments that no copied code takes along above the use: those around the member's result,

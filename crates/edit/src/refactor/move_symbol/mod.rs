@@ -98,6 +98,7 @@ pub fn plan<'s>(
     let mut plan = draft.plan;
 
     plan.intent.filter = moving.filter();
+    plan.intent.bounds_errors = !moving.changes_project();
     if moving.changes_name() || moving.changes_project() {
         plan.intent.filter.words.extend(moving.reader.words_of_lost_namespaces(&[entity]));
         // A new namespace can hide a type of its name.

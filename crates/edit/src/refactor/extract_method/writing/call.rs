@@ -36,6 +36,9 @@ impl Writer<'_, '_> {
         let statements = match self.exits.form {
             Form::Tail if self.exits.result.is_some() => Text::of("return ").then(call).then(";"),
             Form::Tail if self.exits.ends_function => call.then(";"),
+            Form::Tail if self.exits.is_in_iterator => {
+                call.then(format!(";\n{margin}yield break;"))
+            }
             Form::Tail => call.then(format!(";\n{margin}return;")),
             Form::Guard => guarded(
                 Text::of("!").then(call),

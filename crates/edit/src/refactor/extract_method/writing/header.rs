@@ -173,7 +173,7 @@ impl<'a> Writer<'a, '_> {
             .variables
             .iter()
             .map(|it| it.ty)
-            .chain(self.exits.result.filter(|_| !self.exits.jumps.is_empty()));
+            .chain(self.exits.result.filter(|_| self.exits.form != Form::Plain));
         let types = types
             .chain(self.region.parts[0].node().ty)
             .map(|ty| model.display(ty, sharpsight_semantic::Qualify::Types));

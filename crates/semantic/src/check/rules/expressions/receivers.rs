@@ -10,7 +10,9 @@ use crate::bind::Lookup;
 use crate::check::bodies::BodyCheck;
 use crate::check::problem::problems;
 use crate::check::rules::syntax::syntax_at;
-use crate::{BodyKind, Bound, BoundId, MemberFlags, MemberId, Premise, Role, Symbol, Ty};
+use crate::{
+    BodyKind, Bound, BoundId, MemberFlags, MemberId, Name, Premise, Remedy, Role, Symbol, Ty,
+};
 
 pub(super) const RULES: &[Rule] = &[Rule::Body(receivers)];
 
@@ -48,6 +50,14 @@ problems! {
         code: Error(176),
         premise: member.lookup,
         message: "{member} is static: name its type, not an instance",
+    }
+
+    /// `Color == Color.Red`, where the type of the property `Color` is not imported.
+    StaticThroughNamesake { name: Name, member: Callee } => {
+        code: Error(176),
+        premise: member.lookup,
+        message: "{member} is static, and the type {name} is not in scope",
+        remedy: Remedy::UsingOfReceiver,
     }
 
     /// `base.Run()`, where that is abstract.
@@ -144,7 +154,24 @@ fn static_or_instance(
     } else if is_initialized(check, id) {
         check.report(span, StaticMemberInitialized { member });
     } else if !is_named_value_of_attribute(check, id) {
-        check.report(span, StaticThroughInstance { member });
+        report_static_through_instance(check, span, member, receiver_type);
+    }
+}
+
+/// A value that is named after its type stands for that type too, but only where it is in scope.
+fn report_static_through_instance(
+    check: &mut BodyCheck<'_>,
+    span: Span,
+    member: Callee,
+    receiver_type: Option<Ty>,
+) {
+    let model = check.model;
+    let type_name =
+        receiver_type.and_then(|ty| model.definition(ty)).map(|id| model.type_def(id).name);
+    let written = check.text[span.range()].split('.').next();
+    match type_name.filter(|name| written.map(str::trim) == Some(name.as_str())) {
+        Some(name) => check.report(span, StaticThroughNamesake { name, member }),
+        None => check.report(span, StaticThroughInstance { member }),
     }
 }
 
