@@ -55,18 +55,19 @@ pub fn changes_between(
     compare(before, after, change, &paths, &inputs, control)
 }
 
-/// Only the errors of [`changes_between`], which takes no check of the files that are not affected.
-/// `bounds` accepts all the unchanged code that may bind otherwise, if the caller knows that.
-pub fn new_errors(
+/// Like [`changes_between`], with no check of the files that are not affected. So their errors are
+/// not counted as remaining. `bounds` accepts all the unchanged code that may bind otherwise, if the
+/// caller knows that.
+pub fn changes_at_stake(
     before: &Snapshot,
     after: &Snapshot,
     change: Change,
     bounds: Option<&Filter>,
     control: &Control,
-) -> Result<Diagnostics, AnalysisError> {
+) -> Result<Changes, AnalysisError> {
     let inputs = ChangedInputs::lost(before, after);
     let paths = paths_at_stake(before, after, &inputs, bounds, control)?;
-    Ok(compare(before, after, change, &paths, &inputs, control)?.errors)
+    compare(before, after, change, &paths, &inputs, control)
 }
 
 /// The files that are affected, and those that are gone.

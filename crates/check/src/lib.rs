@@ -25,7 +25,7 @@ mod unbound;
 mod unused;
 
 pub use self::certainty::Doubt;
-pub use self::changes::{Change, Changes, changes_between, new_errors};
+pub use self::changes::{Change, Changes, changes_at_stake, changes_between};
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use self::not_run::not_run;
 pub use self::quick::{find_checked_file, quick_check};

@@ -318,7 +318,7 @@ pub(crate) fn is_changed(model: &Model, node: BoundRef) -> bool {
         return false;
     }
     match parent.shape() {
-        Bound::Member { member, .. } if model.has_unrestricted_getter(member.id) => true,
+        Bound::Member { member, .. } if node.may_change_by_getting(member.id) => true,
         Bound::Member { .. } | Bound::Element { .. } | Bound::ArrayAccess { .. } => {
             is_changed(model, parent)
         }
@@ -335,7 +335,11 @@ pub(crate) fn is_changed(model: &Model, node: BoundRef) -> bool {
                     "Deconstruct",
                 ]
                 .contains(&member.name.as_str());
-            if call.role == Role::Index { is_target(parent) } else { !only_reads }
+            if call.role == Role::Index {
+                is_target(parent) || node.may_change_by_getting(call.target.id)
+            } else {
+                !only_reads
+            }
         }
         _ => false,
     }

@@ -42,7 +42,7 @@ pub struct Intent {
     /// Whether the filter is enough for the changed files too, as it is where only names change.
     pub changes_only_names: bool,
     /// Whether the unchanged files that the filter rejects cannot get an error either. That holds
-    /// where all types keep their members, their conversions and their assembly.
+    /// where no type changes its assembly or its accessibility, or gains a member.
     pub bounds_errors: bool,
     /// The old uses that may come to mean something else, by path and offset.
     pub rebound: BTreeSet<(PathBuf, u32)>,

@@ -13,7 +13,7 @@ mod unseen;
 
 use std::sync::Arc;
 
-use sharpsight_check::{Change, Changes, Diagnostics, changes_between, new_errors};
+use sharpsight_check::{Change, Changes, Diagnostics, changes_at_stake, changes_between};
 use sharpsight_navigation::AnalysisError;
 use sharpsight_workspace::{Control, Opened, Snapshot};
 
@@ -21,6 +21,9 @@ use crate::change::{Outcome, SourceChange, update_listings};
 use crate::proof::{self, Intent};
 use crate::session::{Prepared, Session, commit, writable_edits};
 use crate::{Conflict, EditError, Risk};
+
+/// It is only a warning, but the hidden member may have uses that do not spell it, as `Add` has.
+const HIDES_INHERITED_MEMBER: &str = "CS0108";
 
 /// What a refactoring means to do.
 #[derive(Default)]
@@ -80,8 +83,10 @@ fn prove(before: &Snapshot, mut plan: Plan, control: &Control) -> Result<Verdict
     let Plan { action, intent, risks, mut notes, uncovers_errors, .. } = plan;
     let mut conflicts: Vec<_> = differences.into_iter().map(|it| it.conflict).collect();
     let bounds = intent.bounds_errors.then_some(&intent.filter);
-    let mut doubts = new_errors(before, &after, Change::Edit, bounds, control)?;
+    let Changes { errors: mut doubts, warnings, .. } =
+        changes_at_stake(before, &after, Change::Edit, bounds, control)?;
     let mut errors = std::mem::take(&mut doubts.found);
+    errors.extend(warnings.into_iter().filter(|it| it.code == HIDES_INHERITED_MEMBER));
     errors.retain(|error| !proof::came_along((before, &after), &outcome, error, control));
     if uncovers_errors {
         let uncovered = errors.drain(..);

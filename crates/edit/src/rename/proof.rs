@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sharpsight_check::{Change, new_errors};
+use sharpsight_check::{Change, changes_at_stake};
 use sharpsight_navigation::{AnalysisError, At, EntityKind, Filter, Location, unspelled_uses};
 use sharpsight_semantic::Symbol;
 use sharpsight_workspace::{Control, Snapshot};
@@ -49,7 +49,7 @@ pub(super) fn check(
     if projections.is_empty() {
         proof::add_errors(
             &mut conflicts,
-            new_errors(before, &after, Change::Rename, None, control)?.found,
+            changes_at_stake(before, &after, Change::Rename, None, control)?.errors.found,
         );
     }
     Ok(Proof { conflicts, projections, after })

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use sharpsight_syntax::{AccessorKind, Kind, Modifiers, Node, Shape};
+use sharpsight_syntax::{Kind, Modifiers, Node, Shape};
 
 use super::attributes::{attribute_arguments, text_argument};
 use super::modifiers::modifiers_in_effect;
@@ -130,19 +130,6 @@ impl Model {
             Origin::Synthesized(_, place) => place,
             _ => None,
         }
-    }
-
-    /// Whether source gives a property a getter with code of its own, which is not `readonly`.
-    /// In a struct, reading it may then change the struct.
-    pub fn has_unrestricted_getter(&self, id: MemberId) -> bool {
-        let shape = self.place(id).map(|place| self.node(place).shape());
-        let Some(Shape::Property { modifiers, accessors, body, .. }) = shape else { return false };
-        let is_such = |accessor: Node| {
-            matches!(accessor.shape(), Shape::Accessor { kind: AccessorKind::Get, modifiers, body: Some(_), .. }
-                if !modifiers.contains(Modifiers::READONLY))
-        };
-        !modifiers.contains(Modifiers::READONLY)
-            && (body.is_some() || accessors.iter().any(is_such))
     }
 
     /// Whether a member is a field, or a property or event for which the compiler makes one.

@@ -42,6 +42,7 @@ struct NodeKey {
 #[derive(Clone, Copy)]
 pub struct BoundRef<'b> {
     within: &'b BoundSite,
+    pub(super) semantics: Semantics<'b>,
     pub id: BoundId,
 }
 
@@ -131,17 +132,19 @@ impl<'a> BoundCode<'a> {
         }
     }
 
+    fn bound(&self, key: NodeKey) -> BoundRef<'_> {
+        BoundRef { within: &self.sites[key.site as usize], semantics: self.semantics, id: key.id }
+    }
+
     /// The outermost bound node with just that span. It also finds code that did not bind.
     pub fn outermost_spanning(&self, span: Span) -> Option<BoundRef<'_>> {
         let key = self.by_span.get(&span)?.first()?;
-        Some(BoundRef { within: &self.sites[key.site as usize], id: key.id })
+        Some(self.bound(*key))
     }
 
     fn with_span(&self, span: Span, node: Node<'_>) -> Option<BoundRef<'_>> {
         let keys = self.by_span.get(&span)?;
-        keys.iter()
-            .map(|key| BoundRef { within: &self.sites[key.site as usize], id: key.id })
-            .find(|&bound| self.stands_for(bound, node))
+        keys.iter().map(|key| self.bound(*key)).find(|&bound| self.stands_for(bound, node))
     }
 
     /// Whether a bound node is what the syntax with its span says, and no implicit node around or

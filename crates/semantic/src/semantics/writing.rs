@@ -1,9 +1,11 @@
 //! What a refactoring must know before it writes code at a place.
 
-use super::Semantics;
+use sharpsight_syntax::{AccessorKind, Kind, Modifiers, Node, RefKind, Shape};
+
+use super::{BoundRef, Semantics};
 use crate::flow::{Outer, Region, region};
 use crate::names::{Found, Meaning};
-use crate::{Body, BodySite, BoundId, Cause, Name, TypeId};
+use crate::{Body, BodySite, BoundId, Cause, MemberId, Name, TypeId};
 
 /// What a simple name would mean as a type.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,5 +42,34 @@ impl Semantics<'_> {
         let within = site.owner.and_then(|owner| self.model.owner_of(owner));
         let cx = self.model.names_at(site.place, within).cx;
         region(cx, body, self.tree(site.place.file).text(), parts, outer)
+    }
+}
+
+impl BoundRef<'_> {
+    /// Whether reading a property or an indexer of a struct may change the struct: its getter is
+    /// written in source, and assigns, passes a reference, or calls a method.
+    pub fn may_change_by_getting(self, property: MemberId) -> bool {
+        let Some(place) = self.semantics.model.place(property) else { return false };
+        let tree = self.semantics.tree(place.file);
+        let Shape::Property { modifiers, accessors, body, .. } = tree.node(place.node).shape()
+        else {
+            return false;
+        };
+        let getter = accessors.iter().find_map(|accessor| match accessor.shape() {
+            Shape::Accessor { kind: AccessorKind::Get, modifiers, body, .. } => {
+                body.filter(|_| !modifiers.contains(Modifiers::READONLY))
+            }
+            _ => None,
+        });
+        let writes = |node: Node| match node.shape() {
+            Shape::Argument { ref_kind, .. } => matches!(ref_kind, RefKind::Ref | RefKind::Out),
+            Shape::Unary { .. } => ["++", "--"].iter().any(|sign| node.text().contains(sign)),
+            _ => matches!(node.kind(), Kind::Assignment | Kind::Invocation),
+        };
+        let code = body.or(getter).filter(|_| !modifiers.contains(Modifiers::READONLY));
+        code.into_iter().flat_map(Node::descendants).any(|node| match node.kind() {
+            Kind::Deferred => tree.parse_deferred(node).nodes().any(writes),
+            _ => writes(node),
+        })
     }
 }

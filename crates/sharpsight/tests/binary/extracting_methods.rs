@@ -586,3 +586,27 @@ class Use
              }"#]],
     );
 }
+
+#[test]
+fn a_throw_may_end_a_getter() {
+    let code = "class A\n{\n    int Size\n    {\n        get\n        {\n            throw new System.Exception();\n        }\n    }\n}\n";
+    check(
+        &extract(code, 7, 7),
+        expect![[r#"
+        can extract Part: 1 file, not written
+        0 conflicts, 1 hunk
+        +++ Code.cs
+        @@ -6,5 +6,10 @@
+                 {
+        -            throw new System.Exception();
+        +            return Part();
+                 }
+             }
+        +
+        +    private static int Part()
+        +    {
+        +        throw new System.Exception();
+        +    }
+         }"#]],
+    );
+}

@@ -453,3 +453,82 @@ fn two_uses_in_one_member_get_variables_of_their_own() {
                  return first + second;"#]],
     );
 }
+
+#[test]
+fn a_renamed_local_keeps_the_names_that_it_lends() {
+    let code = r#"class Cart
+{
+    static object Wrap(int size)
+    {
+        var id = size + 1;
+        return new { id, Name = nameof(id) };
+    }
+
+    object Use(int id)
+    {
+        return Wrap(id);
+    }
+}
+"#;
+    check(
+        &inline(code, "Cart.Wrap"),
+        expect![[r#"
+        can inline Cart.Wrap: 1 file, not written
+        0 conflicts, 1 hunk
+        +++ Code.cs
+        @@ -2,11 +2,6 @@
+         {
+        -    static object Wrap(int size)
+        -    {
+        -        var id = size + 1;
+        -        return new { id, Name = nameof(id) };
+        -    }
+        -
+             object Use(int id)
+             {
+        -        return Wrap(id);
+        +        var id2 = id + 1;
+        +        return new { id = id2, Name = "id" };
+             }"#]],
+    );
+}
+
+#[test]
+fn a_read_only_struct_is_not_copied_for_each_use_and_a_plain_getter_changes_nothing() {
+    let code = r#"struct S
+{
+    public int V;
+    public int Twice => V * 2;
+    public void Inc() => V++;
+    public int Next() { Inc(); return V; }
+}
+
+class Use
+{
+    readonly S held;
+    int Step() { return held.Next(); }
+    int Read(S[] all) { var first = all[0]; return first.Twice; }
+}
+"#;
+    check(
+        &inline(code, "S.Next"),
+        expect![[r#"
+        refused: nothing can be written
+        1 conflict
+        conflicts
+          Code.cs
+            12:25 this may change a copy of a struct, and each use would get its own copy"#]],
+    );
+    check(
+        &inline(code, "Code.cs:13:first"),
+        expect![[r#"
+        can inline first: 1 file, not written
+        0 conflicts, 1 hunk
+        +++ Code.cs
+        @@ -12,3 +12,3 @@
+             int Step() { return held.Next(); }
+        -    int Read(S[] all) { var first = all[0]; return first.Twice; }
+        +    int Read(S[] all) { return all[0].Twice; }
+         }"#]],
+    );
+}

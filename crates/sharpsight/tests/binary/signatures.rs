@@ -374,3 +374,13 @@ fn a_mocks_setup_matches_any_value_of_the_new_parameter() {
         checkout.call("change_signature", json!({"symbol": "A.F", "parameters": "int a, bool b"}));
     assert!(answer.contains("F(It.IsAny<int>(), It.IsAny<bool>())"), "{answer}");
 }
+
+#[test]
+fn a_namesake_before_a_dot_in_inactive_code_is_no_risk() {
+    let code = "class A\n{\n    void Enrich() { }\n#if NEVER\n    void B(Setup setup) => setup.Enrich.With();\n#endif\n}\n";
+    let arguments = serde_json::json!({"symbol": "A.Enrich", "parameters": "int size"});
+    assert_eq!(
+        crate::harness::Checkout::of(code).call_json("change_signature", arguments)["safe"],
+        true
+    );
+}

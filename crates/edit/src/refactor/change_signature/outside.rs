@@ -161,7 +161,8 @@ fn add_unseen_calls<'s>(editor: &mut Editor<'s>, target: &Target<'s>) -> Result<
     Ok(())
 }
 
-/// Rules out a call that is not bound, where it has too few or too many arguments.
+/// Rules out a name that is not bound where a dot follows it, or a call with too few or too many
+/// arguments.
 fn may_be_call_of(editor: &Editor, target: &Target, at: Location) -> bool {
     const START: &str = "_ = ";
     let snippet = at.snippet();
@@ -169,6 +170,9 @@ fn may_be_call_of(editor: &Editor, target: &Target, at: Location) -> bool {
     else {
         return true;
     };
+    if snippet[start + at.name().len()..].starts_with('.') {
+        return false;
+    }
     let tree = parse(format!("{START}{}", &snippet[start..]), &ParseOptions::default());
     let is_its_call = |node: &Node| matches!(node.shape(), Shape::Invocation { target, .. } if target.kind() == Kind::Name);
     let Some(call) = tree

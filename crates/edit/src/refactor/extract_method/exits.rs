@@ -1,7 +1,7 @@
 //! How control leaves the selected code, and so what the new method must tell its caller.
 
 use sharpsight_semantic::{Bound, BoundRef, Known, Symbol, Ty};
-use sharpsight_syntax::{Kind, Node};
+use sharpsight_syntax::{AccessorKind, Kind, Modifiers, Node, Shape};
 
 use super::Region;
 use crate::EditError;
@@ -138,15 +138,20 @@ fn result_of_function(region: &Region) -> Option<Ty> {
         }
         open.extend(node.children().filter(|_| !node.shape().is_function()));
     }
-    let is_async = region
-        .member
-        .text()
-        .split(['(', '{'])
-        .next()
-        .is_some_and(|header| header.contains("async "));
-    declared.filter(|&ty| {
-        region.member.kind() == Kind::Method && !model.is(ty, Known::Void) && !is_async
-    })
+    let declared = declared.filter(|&ty| !model.is(ty, Known::Void))?;
+    let around = region.selection.nodes[0].ancestors().find_map(|node| match node.shape() {
+        Shape::Method { modifiers, .. } | Shape::LocalFunction { modifiers, .. } => {
+            Some((true, modifiers.contains(Modifiers::ASYNC)))
+        }
+        Shape::Accessor { kind, .. } => Some((kind == AccessorKind::Get, false)),
+        _ => None,
+    });
+    let (has_result, is_async) = around?;
+    if is_async {
+        model.type_args(declared).first().copied()
+    } else {
+        has_result.then_some(declared)
+    }
 }
 
 fn ends_function(region: &Region) -> bool {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use sharpsight_check::{Diagnostic, Severity, quick_check};
+use sharpsight_check::{Diagnostic, quick_check};
 use sharpsight_navigation::Scope;
 use sharpsight_semantic::Qualify;
 
@@ -16,6 +16,7 @@ use crate::code::usings;
 
 /// Each trial binds the file in a new model, so a name with more candidates is left to the caller.
 const MAX_TRIALS: usize = 6;
+const NO_SUCH_MEMBER: [&str; 5] = ["CS1061", "CS0117", "CS1729", "CS0305", "CS0308"];
 
 /// The namespaces to import. `errors` are the file's. What is left open is added to `notes`.
 pub(super) fn missing(
@@ -40,46 +41,48 @@ pub(super) fn missing(
             continue;
         }
         let is_sure = matches!(&candidates[..], [only] if usings::is_system(only));
-        let mut fitting = Vec::new();
-        for candidate in candidates {
-            if is_sure
-                || candidates.len() > MAX_TRIALS
-                || fits(reader, reading, &chosen, candidate)?
-            {
-                fitting.push(candidate);
-            }
-        }
-        let place = format!("{}:{}", error.file, error.line);
-        match (&fitting[..], &candidates[..]) {
-            ([only], _) if is_credible(only) => drop(chosen.insert((*only).clone())),
-            ([_], _) => {}
-            ([], [only]) => notes.push(format!(
-                "{place} is left: {only} has the name, but importing it brings other errors"
+        let fitting = match is_sure || candidates.len() > MAX_TRIALS {
+            true => candidates.iter().collect(),
+            false => fitting(reader, reading, &chosen, candidates)?,
+        };
+        let (place, all) = (format!("{}:{}", error.file, error.line), candidates.join(" or "));
+        match fitting[..] {
+            [only] if is_credible(&only) => chosen.extend([only.clone()]),
+            [only] => notes
+                .push(format!("{place} is left: a missing package may be meant, and not {only}")),
+            [] => notes.push(format!(
+                "{place} is left: the name in {all} lacks a member that the code uses"
             )),
-            _ => notes.push(format!("{place} needs a choice: {}", candidates.join(" or "))),
+            _ => notes.push(format!("{place} needs a choice: {all}")),
         }
     }
     Ok(chosen)
 }
 
-/// Whether the file has no other kind of error with one more namespace, except for missing `using`s.
-fn fits(
+/// The candidates with which the file uses no member that is not there, beyond those without them.
+fn fitting<'c>(
     reader: &Reader,
     reading: &Reading,
     chosen: &BTreeSet<String>,
-    candidate: &String,
-) -> Result<bool, EditError> {
-    let without = errors_with(reader, reading, chosen.iter())?;
-    let with = errors_with(reader, reading, chosen.iter().chain([candidate]))?;
-    let is_old = |new: &Diagnostic| without.iter().any(|it| it.message == new.message);
-    Ok(with.iter().all(|it| is_old(it) || !it.namespaces.is_empty()))
+    candidates: &'c [String],
+) -> Result<Vec<&'c String>, EditError> {
+    let without = missing_members(reader, reading, chosen.iter())?;
+    let mut found = Vec::new();
+    for candidate in candidates {
+        if missing_members(reader, reading, chosen.iter().chain([candidate]))?.is_subset(&without) {
+            found.push(candidate);
+        }
+    }
+    Ok(found)
 }
 
-fn errors_with<'a>(
+/// The messages about members that the file would lack with some more `using`s, and that yet
+/// another would not supply.
+fn missing_members<'a>(
     reader: &Reader,
     reading: &Reading,
     namespaces: impl Iterator<Item = &'a String>,
-) -> Result<Vec<Diagnostic>, EditError> {
+) -> Result<BTreeSet<String>, EditError> {
     let mut change = SourceChange::default();
     for namespace in namespaces {
         usings::add(&mut change, &reading.document, &Qualify::Source.name(namespace))?;
@@ -88,6 +91,6 @@ fn errors_with<'a>(
     let files: Vec<_> = after.files().iter().filter(|it| it.path == reading.source.path).collect();
     let mut found =
         quick_check(&Scope::of_project(&after, None)?, Some(&files), reader.control)?.found;
-    found.retain(|it| it.severity == Severity::Error);
-    Ok(found)
+    found.retain(|it| NO_SUCH_MEMBER.contains(&it.code.as_str()) && it.namespaces.is_empty());
+    Ok(found.into_iter().map(|it| it.message).collect())
 }

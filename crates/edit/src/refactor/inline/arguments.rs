@@ -3,7 +3,9 @@
 //! An argument is evaluated once, before the method's code. It takes the place of its parameter only
 //! where that makes no difference. Otherwise it goes into a variable first.
 
-use sharpsight_semantic::{Bound, BoundCode, BoundRef, RefKind, Symbol};
+use sharpsight_semantic::{
+    Bound, BoundCode, BoundRef, MemberFlags, MemberKind, Model, RefKind, Symbol,
+};
 use sharpsight_syntax::{Kind, Node, Shape, Span};
 
 use super::template::{Filling, Template};
@@ -116,6 +118,21 @@ fn can_be_substituted(template: &Template, operands: &[Operand], position: usize
     })
 }
 
+/// Whether a struct is in a local or a field that its methods change in place.
+fn is_plain_variable(model: &Model, node: BoundRef) -> bool {
+    match node.shape() {
+        Bound::Variable { symbol, .. } => matches!(symbol, Symbol::Local { .. }),
+        Bound::Member { member, .. } => {
+            let member = model.member(member.id);
+            let is_in_struct = model.is_value_type(model.instance_type(member.owner));
+            member.kind == MemberKind::Field
+                && !member.flags.contains(MemberFlags::READONLY)
+                && !is_in_struct
+        }
+        _ => false,
+    }
+}
+
 fn operands<'d, 'b>(
     template: &Template<'b, '_>,
     code: &BoundCode,
@@ -160,6 +177,14 @@ fn operands<'d, 'b>(
     };
     let mut operands = Vec::new();
     if let Some(receiver) = receiver.filter(|_| !template.member.is_static()) {
+        let is_changed_in_place = is_mutable_struct(model, filling.target.container)
+            && uses_of(None).into_iter().any(|it| is_changed(model, it));
+        if is_changed_in_place
+            && !bound_at(code, receiver).is_some_and(|it| is_plain_variable(model, it))
+        {
+            let reason = "this may change a copy of a struct, and each use would get its own copy";
+            return Err(document.refusal(receiver.span().start, reason));
+        }
         let value = Value::of(document.part_of(receiver)?.into(), receiver);
         operands.push(Operand {
             parameter: None,

@@ -44,9 +44,10 @@ impl Filling<'_, '_, '_> {
     /// A name, with a number after it if the member around the use has that one already.
     pub fn free_name(&self, name: &str) -> String {
         let around = member_around(self.place).map_or(&**self.place.tree().text(), Node::text);
+        let is_member_name =
+            |at: usize| around[..at].ends_with('.') && !around[..at].ends_with("..");
         let is_free = |name: &String| {
-            !self.taken.contains(name)
-                && occurrences(around, name).all(|at| around[..at].ends_with('.'))
+            !self.taken.contains(name) && occurrences(around, name).all(is_member_name)
         };
         let numbered = (2..).map(|number| format!("{name}{number}"));
         std::iter::once(name.to_owned()).chain(numbered).find(is_free).unwrap_or_default()
@@ -169,19 +170,16 @@ impl<'a, 's> Template<'a, 's> {
                 if owner.map(|id| self.member.related(Symbol::Member(id)).symbol)
                     == Some(self.member.symbol) =>
             {
-                let call = node
-                    .parent()
-                    .and_then(Node::parent)
-                    .filter(|it| it.text().starts_with("nameof("));
-                match (call, filling.parameters.iter().find(|(own, _)| *own == name)) {
-                    (Some(call), _) => Some((call.span(), format!("\"{name}\"").into())),
-                    (None, value) => value.map(|(_, value)| (site, value.at(node))),
-                }
+                let value = filling.parameters.iter().find(|(own, _)| *own == name);
+                as_name_of(node, name).or_else(|| value.map(|(_, value)| (site, value.at(node))))
             }
             Symbol::Local { .. } | Symbol::LambdaParameter { .. } => {
                 let is_own =
                     declaration_of(document.snapshot, symbol, document.file, site.start).is_some();
-                if is_own { self.renamed(name, site, filling)? } else { None }
+                let renamed = if is_own { self.renamed(name, site, filling)? } else { None };
+                renamed.map(|(site, text)| {
+                    as_name_of(node, name).unwrap_or((site, Value::primary(text).at(node)))
+                })
             }
             Symbol::TypeParameter(_) => {
                 let arguments = self.type_arguments(filling.target);
@@ -244,6 +242,12 @@ impl<'a, 's> Template<'a, 's> {
             .then(|| Ok((site, Text::standing_for(&free, self.document.part(site)?))))
             .transpose()
     }
+}
+
+/// The string that takes the place of the `nameof` around a variable, if it is in one.
+fn as_name_of(variable: Node, name: &str) -> Option<(Span, Text)> {
+    let call = variable.parent()?.parent().filter(|it| it.text().starts_with("nameof("))?;
+    Some((call.span(), format!("\"{name}\"").into()))
 }
 
 pub(super) fn member_around(place: Node) -> Option<Node> {

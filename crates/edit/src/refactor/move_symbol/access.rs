@@ -2,7 +2,7 @@
 //!
 //! Nothing becomes `public` or `protected`, which would widen an API. The proof refuses such a move.
 
-use sharpsight_navigation::{Entity, EntitySet, distinct};
+use sharpsight_navigation::{Entity, EntityKind, EntitySet, distinct};
 use sharpsight_semantic::{Access, Symbol};
 use sharpsight_syntax::{Kind, Span, lexemes};
 
@@ -47,6 +47,15 @@ impl<'s> Move<'s> {
         for declaration in hidden.iter().flat_map(|&it| Declaration::all_of(it)) {
             make_internal(&declaration, draft)?;
         }
+        // What other files come to see may capture their names. Some members are used without a name.
+        let filter = &mut draft.plan.intent.filter;
+        filter.words.extend(hidden.iter().map(|it| it.name().to_owned()));
+        filter.accepts_all |= hidden.iter().any(|it| {
+            matches!(
+                it.kind(),
+                EntityKind::Constructor | EntityKind::Operator | EntityKind::Indexer
+            )
+        });
         if !hidden.is_empty() {
             let mut names: Vec<_> = hidden.iter().map(Entity::short_name).collect();
             names.dedup();

@@ -84,6 +84,7 @@ pub fn plan<'s>(
 
     let mut draft = Draft::default();
     draft.plan.action = format!("move {} to {}", entity.short_name(), moving.describe_target());
+    draft.plan.intent.filter = moving.filter();
     moving.keep_order_of_initializers(&mut draft.plan)?;
     moving.mend_users(&mut draft)?;
     for piece in moving.pieces.iter().filter(|it| !xaml::is_xaml(it.reading.source)) {
@@ -97,8 +98,9 @@ pub fn plan<'s>(
     moving.add_risks(&mut draft)?;
     let mut plan = draft.plan;
 
-    plan.intent.filter = moving.filter();
-    plan.intent.bounds_errors = !moving.changes_project();
+    plan.intent.bounds_errors = !moving.changes_project()
+        && entity.containing_type().is_none()
+        && moving.target.ty.is_none();
     if moving.changes_name() || moving.changes_project() {
         plan.intent.filter.words.extend(moving.reader.words_of_lost_namespaces(&[entity]));
         // A new namespace can hide a type of its name.

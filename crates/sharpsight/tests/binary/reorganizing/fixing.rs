@@ -72,9 +72,10 @@ fn a_namesake_does_not_stand_in_for_a_namespace_that_is_missing() {
     check(
         &answer,
         expect![[r#"
-        fix the code: nothing to change
-        0 conflicts
-        some usings may be kept for names that are not bound"#]],
+            fix the code: nothing to change
+            0 conflicts
+            Code.cs:3 is left: a missing package may be meant, and not Microsoft.Win32.SafeHandles
+            some usings may be kept for names that are not bound"#]],
     );
 }
 
@@ -207,6 +208,20 @@ fn a_namesake_without_the_used_members_does_not_stand_in_for_a_missing_package()
         expect![[r#"
             fix the code: nothing to change
             0 conflicts
-            Code.cs:1 is left: Library has the name, but importing it brings other errors"#]],
+            Code.cs:1 is left: the name in Library lacks a member that the code uses"#]],
+    );
+}
+
+#[test]
+fn an_interface_with_members_to_write_is_as_good_a_choice_as_an_empty_one() {
+    let checkout = Checkout::of("class A : IShop { public void Buy() { } }\n");
+    checkout.write("Shop.cs", "namespace Shop { interface IShop { void Buy(); void Sell(); } }\n");
+    checkout.write("Legacy.cs", "namespace Legacy { interface IShop { } }\n");
+    check(
+        &checkout.call("fix_code", json!({"file": "Code.cs"})),
+        expect![[r#"
+        fix the code: nothing to change
+        0 conflicts
+        Code.cs:1 needs a choice: Shop or Legacy"#]],
     );
 }

@@ -514,3 +514,44 @@ class Spare { }"#,
     "#]],
     );
 }
+
+#[test]
+fn a_member_that_comes_into_sight_captures_no_name_elsewhere() {
+    let checkout = checkout(
+        r#"
+--- A.cs
+class A
+{
+    public static string Log(long x) => "long";
+    private static string Log(int x) => "int";
+    public static string Go() => Log(1);
+    public static void Add(int x) { }
+}
+
+class B : System.Collections.Generic.List<int>
+{
+}
+--- U.cs
+class U { string M() => A.Log(1); }"#,
+    );
+    let moved = |symbol| checkout.call("move_symbol", json!({"symbol": symbol, "toType": "B"}));
+    check(
+        &moved("A.Go"),
+        expect![[r#"
+        refused: nothing can be written
+        1 conflict
+        private becomes internal: A.Log
+        conflicts
+          U.cs
+            1:27 this means A.Log(long), and would mean A.Log(int)"#]],
+    );
+    check(
+        &moved("A.Add"),
+        expect![[r#"
+        refused: nothing can be written
+        1 conflict
+        conflicts
+          A.cs
+            10:24 CS0108 Add hides the one in List<T>; add `new` if that is meant"#]],
+    );
+}
