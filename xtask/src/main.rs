@@ -48,6 +48,8 @@ cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARP
     refactorings [COUNT [SEED [TOOL...]]]
                                    COUNT random uses of each refactoring, on top of one another,
                                    judged by Roslyn. It changes a restored solution in place
+    hook PROJECT FILE              time a hook against `git status`, and against a build after an
+                                   edit to FILE. It builds in place, in a restored git checkout
     risks [COUNT [SEED]]           how many private and internal members rename with no risk named
     compiler [PROJECT...]          compiler mode's diagnostics against those of `dotnet build`. It \
                      builds in place:

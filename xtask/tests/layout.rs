@@ -22,13 +22,15 @@ const LAYOUT: &[(&str, &str)] = &[
     ("edit", "vfs syntax project semantic generators workspace navigation frameworks check"),
     ("analysis", "vfs syntax project semantic workspace navigation frameworks check"),
     ("complexity", "vfs syntax project semantic workspace navigation"),
+    ("hook", "vfs project workspace navigation check"),
+    ("lsp", "vfs syntax workspace navigation check edit"),
     ("dotnet", "vfs project"),
     ("packages", "vfs metadata project navigation"),
     // The binary formats plain data, so it has no use for `semantic`.
     (
         "sharpsight",
         "vfs syntax metadata project workspace navigation frameworks check edit analysis \
-         complexity dotnet packages",
+         complexity hook lsp dotnet packages",
     ),
 ];
 

@@ -71,6 +71,22 @@ pub struct Diagnostics {
 }
 
 impl Diagnostic {
+    pub fn message_with_fix(&self) -> String {
+        match &self.fix {
+            Some(fix) => format!("{}; {fix}", self.message),
+            None => self.message.clone(),
+        }
+    }
+
+    /// Such as `error CS0103 [net48] no name Foo is in scope`.
+    pub fn wording(&self) -> String {
+        let mut text = format!("{} {}", self.severity.name(), self.code);
+        if !self.frameworks.is_empty() {
+            text += &format!(" [{}]", self.frameworks.join(", "));
+        }
+        format!("{text} {}", self.message_with_fix())
+    }
+
     /// An error of a project as a whole.
     pub(crate) fn of_project(
         snapshot: &Snapshot,

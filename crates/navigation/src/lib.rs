@@ -43,6 +43,7 @@ mod select;
 mod signature;
 pub mod site;
 mod text_search;
+pub mod typing;
 mod unresolved;
 pub mod variables;
 mod written;

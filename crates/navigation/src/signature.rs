@@ -52,20 +52,52 @@ impl Entity<'_> {
             }
             _ => None,
         });
-        let inferred = || {
-            let semantics = self.snapshot.uncancellable_semantics();
-            let mut sites = self.snapshot.bodies(file).iter().filter(|site| site.span.contains(at));
-            sites.find_map(|site| {
-                let body = semantics.uninterrupted_body(site);
-                let declarations = body.descendants().filter(|&id| {
-                    let Bound::Declare { symbol, .. } = body.shape(id) else { return false };
-                    name_of(model, symbol) == name && body[id].span.contains(at)
-                });
-                let ty = body[declarations.last()?].ty?;
-                Some(format!("{} {name}", model.display(ty, Qualify::Types)))
-            })
-        };
+        let inferred =
+            || Some(format!("{} {name}", model.display(self.variable_type()?, Qualify::Types)));
         Some(format!("{} {}", self.kind(), written.or_else(inferred)?))
+    }
+
+    /// The type of a variable that is declared in source.
+    fn variable_type(&self) -> Option<Ty> {
+        let (file, at) = self.declared_at?;
+        let (model, semantics) = (self.model(), self.snapshot.uncancellable_semantics());
+        let name = name_of(model, self.symbol);
+        if let Symbol::Parameter { owner: Some(owner), .. } = self.symbol {
+            return Some(model.signature(owner).parameters.iter().find(|it| it.name == name)?.ty);
+        }
+        let mut sites = self.snapshot.bodies(file).iter().filter(|site| site.span.contains(at));
+        sites.find_map(|site| {
+            let body = semantics.uninterrupted_body(site);
+            let declarations = body.descendants().filter(|&id| {
+                let Bound::Declare { symbol, .. } = body.shape(id) else { return false };
+                name_of(model, symbol) == name && body[id].span.contains(at)
+            });
+            body[declarations.last()?].ty
+        })
+    }
+
+    /// The named types in its own type, the outermost first: `List<T>` and `Cart` for a variable of
+    /// `List<Cart>`. A method's type is its result, and a type's is itself.
+    pub fn types_of_value(&self) -> Vec<Self> {
+        let model = self.model();
+        let ty = match self.symbol {
+            Symbol::Type(_) => return vec![*self],
+            Symbol::Member(id) if model.member(id).kind == MemberKind::Constructor => {
+                return Vec::from_iter(self.containing_type());
+            }
+            Symbol::Member(id) => Some(model.signature(id).ty),
+            _ => self.variable_type(),
+        };
+        let (mut types, mut next) = (Vec::from_iter(ty), 0);
+        while let Some(&ty) = types.get(next) {
+            types.extend(model.kind(ty).components());
+            next += 1;
+        }
+        let named = types
+            .into_iter()
+            .filter(|&ty| !model.is(ty, Known::Void))
+            .filter_map(|ty| model.definition(ty));
+        named.map(|id| self.related(Symbol::Type(id))).collect()
     }
 
     /// As C# spells it; none for what has no such thing.
@@ -140,7 +172,7 @@ pub(crate) fn constructed_signature(model: &Model, used: &MemberRef) -> String {
     }
 }
 
-fn parameter_text(
+pub(crate) fn parameter_text(
     model: &Model,
     owner: MemberId,
     position: usize,

@@ -46,7 +46,7 @@ pub use oracle::OracleRow;
 pub use scopes::{Local, LocalKind, Scopes};
 pub use semantics::{
     ArgumentFacts, Attribute, AttributeArgument, BoundCode, BoundRef, Cancelled, ExpressionFacts,
-    Outlines, Semantics, TypeName,
+    Outlines, Qualifier, Semantics, TypeName, Visible,
 };
 pub use sharpsight_metadata::{
     Access, Constraints, MemberFlags, MemberKind, Nullability, RefKind, TypeFlags, Variance,

@@ -4,6 +4,7 @@ mod answer;
 mod atomic_file;
 mod cli;
 mod error;
+mod hook_formats;
 mod mcp;
 mod peers;
 mod registry;

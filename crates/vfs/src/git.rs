@@ -21,6 +21,7 @@ pub enum GitError {
     Failed(String),
 }
 
+#[derive(Default)]
 pub struct Revision {
     pub commit: String,
     /// Each file that differs in more than its line ends, with its bytes in the revision if it had
@@ -124,6 +125,32 @@ impl Revision {
     }
 }
 
+/// The commit that is checked out in the repository around a folder, if there is one.
+pub fn head_commit(folder: &Path) -> Option<String> {
+    let id = Repository::at(folder).ask(&["rev-parse", "--verify", "--quiet", "HEAD"]).ok()?;
+    Some(id.trim().to_owned())
+}
+
+/// Whether `HEAD` has moved on from a commit by new commits alone, and so by no checkout, reset,
+/// pull or rebase. The reflog tells that, as far as it goes back.
+pub fn has_only_committed_since(folder: &Path, commit: &str) -> bool {
+    let arguments = ["log", "--walk-reflogs", "--no-show-signature", "-n200", "--format=%H %gs"];
+    let log = Repository::at(folder).ask(&arguments).unwrap_or_default();
+    let entries: Vec<_> = log.lines().filter_map(|line| line.split_once(' ')).collect();
+    for pair in entries.windows(2) {
+        let ((to, action), (from, _)) = (pair[0], pair[1]);
+        // A new branch at the same commit moves nothing.
+        let is_commit = action.starts_with("commit") && !action.starts_with("commit (merge)");
+        if to != from && !is_commit {
+            return false;
+        }
+        if from == commit {
+            return true;
+        }
+    }
+    false
+}
+
 /// A file as the revision has it.
 struct Blob<'a> {
     path: PathBuf,
@@ -146,8 +173,13 @@ struct Repository<'a> {
 }
 
 impl<'a> Repository<'a> {
+    /// This is enough for questions that name no path.
+    fn at(folder: &'a Path) -> Self {
+        Self { top: folder.to_owned(), folder, prefix: PathBuf::new() }
+    }
+
     fn around(folder: &'a Path) -> Result<Self, GitError> {
-        let mut repository = Self { top: folder.to_owned(), folder, prefix: PathBuf::new() };
+        let mut repository = Self::at(folder);
         let answer = repository.ask(&["rev-parse", "--show-toplevel", "--show-prefix"]).map_err(
             |error| match error {
                 GitError::Failed(message) if message.contains("not a git repository") => {

@@ -5,6 +5,7 @@
 //! No file stays open after a call returns.
 
 mod boundary;
+mod buffers;
 mod error;
 mod git;
 mod hash;
@@ -14,13 +15,16 @@ mod record;
 mod source;
 mod text;
 mod view;
+mod witness;
 
 pub use boundary::{Boundary, git_store, repository_root};
+pub use buffers::Buffers;
 pub use error::{Cause, Error};
-pub use git::{GitError, Revision};
+pub use git::{GitError, Revision, has_only_committed_since, head_commit};
 pub use hash::{content_hash, hash_of};
 pub use overlay::Overlay;
 pub use record::{Change, ChangeKind};
 pub use source::{Disk, Entry, Kind, Source, Stamp};
 pub use text::{CodePage, Encoding, Text, decode};
 pub use view::{MAX_TEXT_BYTES, Vfs};
+pub use witness::Witness;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::hash::content_hash;
+use crate::hash::{content_hash, hash_of};
 use crate::source::{Entry, Kind, Source, Stamp};
 
 /// Files that are added, replaced or deleted in memory. Their folders exist by implication.
@@ -23,6 +23,15 @@ impl Overlay {
 
     pub fn delete(&mut self, path: impl Into<PathBuf>) {
         self.files.insert(path.into(), None);
+    }
+
+    pub(crate) fn forget(&mut self, path: &Path) {
+        self.files.remove(path);
+    }
+
+    /// It is zero if there are none.
+    pub(crate) fn hash_of_names_below(&self, directory: &Path) -> u64 {
+        self.below(directory).fold(0, |hash, file| hash ^ hash_of(file))
     }
 
     /// The files below `directory`, relative to it, each with whether it exists.

@@ -85,6 +85,24 @@ pub fn from_file_uri(uri: &str) -> Option<String> {
     }
 }
 
+/// The `file:` URI of an absolute path.
+pub fn to_file_uri(path: &Path) -> String {
+    const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b':')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'~');
+    let text = to_slashes(path);
+    let start = match text.bytes().take_while(|&byte| byte == b'/').count() {
+        0 => "file:///",
+        1 => "file://",
+        _ => "file:",
+    };
+    format!("{start}{}", percent_encoding::utf8_percent_encode(&text, ESCAPED))
+}
+
 /// Whether the text starts with a Windows drive, as `C:\` or `c:/` do.
 pub fn has_drive(written: &str) -> bool {
     matches!(written.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic())

@@ -57,6 +57,11 @@ impl<T: PartialEq> Seen<T> {
         Seen { value, stamp, trusted }
     }
 
+    /// The stamp, if it alone can show that the value is unchanged.
+    pub fn trusted_stamp(&self) -> Option<Option<Stamp>> {
+        self.trusted.then_some(self.stamp)
+    }
+
     /// How the disk departs from this result, given its `stamp` now. `look` reads the file or
     /// folder again, which is needed only if the stamp differs or cannot be trusted. `row` makes
     /// the table's new row from what that found.
@@ -100,7 +105,7 @@ pub(crate) struct Read {
     pub limit: u64,
 }
 
-fn look_at_file(source: &dyn Source, path: &Path, limit: u64) -> Seen<u64> {
+pub(crate) fn look_at_file(source: &dyn Source, path: &Path, limit: u64) -> Seen<u64> {
     let started = SystemTime::now();
     match source.read(path, limit) {
         Ok((bytes, stamp)) => Seen::new(Some(content_hash(&bytes)), Some(stamp), started),
@@ -118,7 +123,7 @@ impl<T> Default for Table<T> {
 }
 
 impl<T: Clone + Send + Sync> Table<T> {
-    fn lock(&self) -> MutexGuard<'_, FxHashMap<Arc<OsStr>, T>> {
+    pub fn lock(&self) -> MutexGuard<'_, FxHashMap<Arc<OsStr>, T>> {
         self.0.lock()
     }
 

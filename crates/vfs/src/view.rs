@@ -23,7 +23,7 @@ const MAX_BINARY_BYTES: u64 = 1 << 30;
 pub struct Vfs {
     source: Arc<dyn Source>,
     root: Option<Arc<Path>>,
-    record: Arc<Record>,
+    pub(crate) record: Arc<Record>,
 }
 
 impl Vfs {

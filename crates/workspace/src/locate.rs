@@ -18,10 +18,15 @@ struct Search {
     start: PathBuf,
     /// The record of what the search looked at.
     view: Vfs,
-    found: Discovery,
+    found: Result<Discovery, WorkspaceError>,
 }
 
 impl Searches {
+    /// The records of the searches, those that failed included.
+    pub fn views(&self) -> Vec<Vfs> {
+        self.0.lock().iter().map(|search| search.view.clone()).collect()
+    }
+
     pub fn discover(
         &self,
         files: &Vfs,
@@ -31,13 +36,14 @@ impl Searches {
         let mut searches = self.0.lock();
         searches.retain(|search| search.start != start || search.view.changes().is_empty());
         if let Some(search) = searches.iter().find(|search| search.start == start) {
-            return Ok(search.found.clone());
+            return search.found.clone();
         }
         let view = files.fresh();
-        let found = sharpsight_project::discover(&view, start, options)?;
+        let found =
+            sharpsight_project::discover(&view, start, options).map_err(WorkspaceError::from);
         searches.truncate(REMEMBERED_SEARCHES - 1);
         searches.insert(0, Search { start: start.to_owned(), view, found: found.clone() });
-        Ok(found)
+        found
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod compiler;
 mod dead_code;
+mod hook;
 mod refactorings;
 mod references;
 mod renames;
@@ -44,6 +45,12 @@ pub fn run(arguments: &[OsString]) -> Result<bool> {
             let (restored, tools) =
                 (Restored::at(solution.as_ref())?, rest.get(2..).unwrap_or_default());
             return refactorings::check(&restored, number(0, 100)?, number(1, 0)? as u64, tools);
+        }
+        "hook" => {
+            let [project, file] = *rest else {
+                bail!("`hook` takes a project and one of its files")
+            };
+            return hook::compare(&Restored::at(solution.as_ref())?, project, file);
         }
         "test-selection" => {
             let [subject, tests, ..] = *rest else { bail!("`test-selection` takes two projects") };

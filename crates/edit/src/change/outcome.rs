@@ -25,7 +25,7 @@ pub struct NewFile {
     pub path: PathBuf,
     pub fate: Fate,
     pub text: String,
-    replacements: Vec<Replacement>,
+    pub replacements: Vec<Replacement>,
     /// These are in order.
     origins: Vec<Origin>,
 }

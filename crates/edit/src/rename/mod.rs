@@ -77,7 +77,7 @@ pub struct Rename<'s> {
     /// One sentence for each project or file that could hold a use, and was not read. Any of them
     /// forbids the write.
     pub gaps: Vec<String>,
-    outcome: Outcome,
+    pub outcome: Outcome,
     /// The solution with the edits.
     after: Arc<Snapshot>,
 }

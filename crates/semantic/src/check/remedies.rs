@@ -137,7 +137,7 @@ impl Model {
 
 impl Cx<'_> {
     /// Whether an extension could be used here on the receiver, if its namespace were imported.
-    fn could_extend(self, extension: MemberId, receiver: Ty) -> bool {
+    pub(crate) fn could_extend(self, extension: MemberId, receiver: Ty) -> bool {
         let m = self.m;
         let owner = m.member(extension).owner;
         let class = m.nesting(owner).last().unwrap_or(owner);

@@ -96,6 +96,14 @@ impl Scopes {
             .find(|local| !matches!(local.kind, LocalKind::Label | LocalKind::TypeParameter))
     }
 
+    /// All that [`Self::find`] gives at an offset, and the type parameters, in order of declaration.
+    pub fn all_at(&self, offset: u32) -> impl Iterator<Item = &Local> {
+        self.locals.iter().filter(move |local| {
+            local.kind != LocalKind::Label
+                && self.visible(local.name, offset).any(|it| it.declared == local.declared)
+        })
+    }
+
     /// The label that a `goto` at an offset means. Labels have names of their own.
     pub fn find_label(&self, name: Name, offset: u32) -> Option<&Local> {
         self.visible(name, offset).find(|local| local.kind == LocalKind::Label)

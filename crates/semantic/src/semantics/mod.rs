@@ -15,6 +15,7 @@ mod attributes;
 mod calls;
 mod expressions;
 mod matching;
+mod visible;
 mod writing;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -24,6 +25,7 @@ pub use calls::ArgumentFacts;
 pub use expressions::ExpressionFacts;
 pub use matching::{BoundCode, BoundRef};
 use sharpsight_syntax::Tree;
+pub use visible::{Qualifier, Visible};
 pub use writing::TypeName;
 
 use crate::{Body, BodyKind, BodySite, FileId, Model, NullFlow};

@@ -109,7 +109,7 @@ impl Model {
         }
     }
 
-    pub(crate) fn invoke_method(&self, delegate: Ty) -> Option<MemberRef> {
+    pub fn invoke_method(&self, delegate: Ty) -> Option<MemberRef> {
         let def = self.definition(delegate).filter(|_| self.is_delegate(delegate))?;
         Some(MemberRef::new(*self.members_named(def, Name::from("Invoke")).first()?, delegate))
     }

@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use serde_json::{Map, Value};
 
-use super::{check, dump, gates, logging, setup};
+use super::{check, dump, gates, hook, logging, setup};
 use crate::registry::{Argument, Kind, Tool, shared};
 use crate::tools;
 
@@ -22,6 +22,10 @@ pub fn build() -> Command {
         .arg(Arg::new("arguments").value_name("JSON").help("Its arguments, as a JSON object"));
     let doctor =
         Command::new("doctor").about("Say what was found, what is missing, and how to mend it");
+    // Some clients add `--stdio` to any server's command line.
+    let lsp = Command::new("lsp")
+        .about("Serve the Language Server Protocol on stdio")
+        .arg(Arg::new("stdio").long("stdio").action(ArgAction::SetTrue).hide(true));
     let shell = Arg::new("shell")
         .value_name("SHELL")
         .required(true)
@@ -35,7 +39,15 @@ pub fn build() -> Command {
         .subcommand(check::command())
         .subcommands(tools::ALL.iter().map(|tool| subcommand(tool)))
         .subcommands(gates::commands())
-        .subcommands([call, dump::command(), setup::command(), doctor, completions])
+        .subcommands([
+            call,
+            dump::command(),
+            setup::command(),
+            hook::command(),
+            lsp,
+            doctor,
+            completions,
+        ])
 }
 
 pub fn global_flags() -> impl Iterator<Item = Arg> {

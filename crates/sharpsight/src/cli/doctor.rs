@@ -1,12 +1,14 @@
 //! `doctor`: what was found, what is missing, and how to mend it.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::Duration;
 
 use sharpsight_dotnet::{Sdk, Supervisor};
-use sharpsight_project::{DiagnosticKind, ProjectStatus};
-use sharpsight_workspace::{Control, Workspaces};
+use sharpsight_project::{DiagnosticKind, LoadOptions, ProjectStatus};
+use sharpsight_workspace::{Control, Workspaces, cache_folder};
 
+use super::setup::status;
 use crate::answer::counted;
 use crate::tools::parts::some_of;
 
@@ -78,5 +80,34 @@ pub fn run(workspaces: &Workspaces, control: &Control) -> (String, bool) {
             "Mend that; `sharpsight project-overview` lists all that did not load.",
         )));
     }
+    add(hook(snapshot.evaluation().0, workspaces.start()));
+    for rival in status::rivals() {
+        lines.push(format!("shadowed {rival}"));
+        lines.push(
+            "         It may answer for C# in place of `sharpsight lsp`. Turn it off.".to_owned(),
+        );
+    }
     (lines.join("\n") + "\n", loaded > 0)
+}
+
+/// Whether a client has the hook, and whether it has run in this checkout.
+fn hook(options: &LoadOptions, folder: &Path) -> Result<String, (String, &'static str)> {
+    let clients = status::hooked_clients().join(", ");
+    let last_run =
+        cache_folder(options).and_then(|cache| sharpsight_hook::last_run(&cache, folder));
+    let minutes = last_run.map(|time| time.elapsed().unwrap_or_default().as_secs() as usize / 60);
+    match (minutes.map(|it| counted(it, ("minute", "minutes"))), clients.is_empty()) {
+        (Some(ago), true) => Ok(format!("the hook ran here {ago} ago")),
+        (Some(ago), false) => {
+            Ok(format!("the hook is set up for {clients}, and ran here {ago} ago"))
+        }
+        (None, false) => Err((
+            format!("a run of the hook here, though it is set up for {clients}"),
+            "Start the agent in this folder. Codex runs a hook only once it is trusted, with /hooks.",
+        )),
+        (None, true) => Err((
+            "the hook, which tells an agent of the errors that its edits bring".to_owned(),
+            "Run `sharpsight setup CLIENT --write`.",
+        )),
+    }
 }

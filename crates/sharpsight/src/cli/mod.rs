@@ -5,6 +5,7 @@ mod command;
 mod doctor;
 mod dump;
 mod gates;
+mod hook;
 mod logging;
 mod setup;
 mod terminal;
@@ -22,7 +23,7 @@ use sharpsight_workspace::{Control, Limits, Options, Workspaces};
 use crate::answer::Output;
 use crate::peers::Preset;
 use crate::registry::{Registry, Tool};
-use crate::server::{Reply, Server};
+use crate::server::{Reply, STACK_BYTES, Server};
 use crate::{mcp, shutdown, tools};
 
 pub const EXIT_FAILURE: i32 = 1;
@@ -44,12 +45,14 @@ pub fn run() -> i32 {
 }
 
 /// The gates give exit code 2 a meaning of their own, so their usage errors are plain failures.
+/// A hook never fails.
 fn usage_exit_code() -> i32 {
     let Ok(matches) = command::build().ignore_errors(true).try_get_matches() else {
         return EXIT_USAGE;
     };
     match matches.subcommand_name() {
         Some(name) if gates::NAMES.contains(&name) => EXIT_FAILURE,
+        Some(hook::NAME) => 0,
         _ => EXIT_USAGE,
     }
 }
@@ -66,10 +69,22 @@ fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
     let registry = Registry::select(text("tools").unwrap_or("all"), matches.get_flag("read-only"))?;
     let is_confined = registry.preset() == Some(Preset::Complexity);
     let timeout = limit(matches, &TIMEOUT, is_confined)?.map(Duration::from_secs);
+    let options = workspace_options(matches, is_confined)?;
+    match matches.subcommand() {
+        Some((hook::NAME, own)) => {
+            hook::run(own, options, timeout);
+            return Ok(0);
+        }
+        Some(("lsp", _)) => {
+            let served = sharpsight_lsp::serve_stdio(options, STACK_BYTES);
+            return Ok(served.map_or_else(|error| terminal::fail(&error), |()| 0));
+        }
+        _ => {}
+    }
     let stored_graph = matches.get_one::<PathBuf>("graph").cloned();
     let server = Server {
         registry,
-        workspaces: Workspaces::new(Vfs::disk(), workspace_options(matches, is_confined)?),
+        workspaces: Workspaces::new(Vfs::disk(), options),
         structured: matches.get_flag("structured") || is_confined,
         budgeted: matches!(matches.subcommand_name(), None | Some("call")),
         is_serving: matches.subcommand().is_none(),

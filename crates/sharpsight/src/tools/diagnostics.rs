@@ -35,7 +35,7 @@ pub fn entries<'a, I: IntoIterator<Item = &'a Diagnostic>>(
         let mut positions = BTreeMap::<String, Vec<usize>>::new();
         for (position, (diagnostic, _)) in found.iter().enumerate() {
             if diagnostic.line > 0 {
-                positions.entry(wording(diagnostic)).or_default().push(position);
+                positions.entry(diagnostic.wording()).or_default().push(position);
             }
         }
         for same in positions.values().filter(|same| same.len() >= FEWEST_GROUPED) {
@@ -141,24 +141,9 @@ pub fn origin(diagnostic: &Diagnostic) -> Origin<'_> {
 }
 
 /// `error CS0103 nothing named total is in scope; the nearest is Total`
-fn wording(diagnostic: &Diagnostic) -> String {
-    let mut text = format!("{} {}", diagnostic.severity.name(), diagnostic.code);
-    if !diagnostic.frameworks.is_empty() {
-        text += &format!(" [{}]", diagnostic.frameworks.join(", "));
-    }
-    format!("{text} {}", message_with_fix(diagnostic))
-}
-
-pub fn message_with_fix(diagnostic: &Diagnostic) -> String {
-    match &diagnostic.fix {
-        Some(fix) => format!("{}; {fix}", diagnostic.message),
-        None => diagnostic.message.clone(),
-    }
-}
-
 /// Only the place, under the message and the file.
 fn grouped_row(diagnostic: &Diagnostic) -> Row {
-    let headings = vec![wording(diagnostic), diagnostic.file.clone()];
+    let headings = vec![diagnostic.wording(), diagnostic.file.clone()];
     Row { headings, text: format!("{}:{}", diagnostic.line, diagnostic.column), ..row(diagnostic) }
 }
 
@@ -168,7 +153,7 @@ pub fn row(diagnostic: &Diagnostic) -> Row {
     let severity = diagnostic.severity.name();
     // Line 0 stands for the whole file or project.
     let (line, column) = if *line > 0 { (Some(line), Some(column)) } else { (None, None) };
-    let mut text = wording(diagnostic);
+    let mut text = diagnostic.wording();
     if let (Some(line), Some(column)) = (line, column) {
         text = format!("{line}:{column} {text}");
     }

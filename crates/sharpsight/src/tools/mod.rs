@@ -47,6 +47,7 @@ mod graph_get_dependencies;
 mod graph_impact_analysis;
 mod graph_path_find;
 mod graphs;
+mod hook;
 mod inline_symbol;
 pub mod inspect_context;
 pub mod inspect_file;
@@ -130,7 +131,7 @@ pub const ALL: &[&Tool] = &[
     &reload_workspace::TOOL,
 ];
 
-/// One of [`ALL`], or `echo`.
+/// One of [`ALL`], `echo` or `hook`.
 pub fn named(name: &str) -> Option<&'static Tool> {
-    ALL.iter().copied().chain([&echo::TOOL]).find(|tool| tool.name == name)
+    ALL.iter().copied().chain([&echo::TOOL, &hook::TOOL]).find(|tool| tool.name == name)
 }

@@ -72,8 +72,8 @@ fn each_client_gets_its_own_shape() {
         json!({"mcpServers": {"sharpsight": {"type": "stdio", "command": "sharpsight", "args": []}}})
     );
     assert_eq!(
-        printed("opencode"),
-        json!({"mcp": {"sharpsight": {"type": "local", "command": ["sharpsight"]}}})
+        printed("opencode")["mcp"],
+        json!({"sharpsight": {"type": "local", "command": ["sharpsight"]}})
     );
     assert_eq!(
         printed("vscode")["servers"]["sharpsight"]["args"],
@@ -201,7 +201,7 @@ fn flags_reach_every_client_with_paths_that_keep_their_meaning() {
         &reports,
         expect![[r#"
             > claude-code
-            Wrote .mcp.json. Restart the client to load it. It starts:
+            Wrote .mcp.json, .claude/skills/sharpsight/.claude-plugin/plugin.json, .claude/settings.local.json. Restart the client to load it. It starts:
               sharpsight --read-only --root . --solution src/App.sln --log-file ../log
             > opencode
             Wrote opencode.json. Restart the client to load it. It starts:
@@ -210,11 +210,12 @@ fn flags_reach_every_client_with_paths_that_keep_their_meaning() {
             Wrote .vscode/mcp.json. Restart the client to load it. It starts:
               sharpsight --read-only --root '${workspaceFolder}' --solution '${workspaceFolder}/src/App.sln' --log-file '${workspaceFolder}/../log'
             > cursor
-            Wrote .cursor/mcp.json. Restart the client to load it. It starts:
+            Wrote .cursor/mcp.json, .cursor/hooks.json. Restart the client to load it. It starts:
               sharpsight --read-only --root '${workspaceFolder}' --solution '${workspaceFolder}/src/App.sln' --log-file '${workspaceFolder}/../log'
             > codex
-            Wrote <checkout>/config.toml. Restart the client to load it. It starts:
+            Wrote <checkout>/config.toml, <checkout>/hooks.json. Restart the client to load it. It starts:
               <binary> --read-only --root <checkout>/app --solution <checkout>/app/src/App.sln --log-file <checkout>/log
+            Codex skips a hook until it is trusted. Do that with /hooks in Codex.
             > windsurf
             Wrote <checkout>/.codeium/windsurf/mcp_config.json. Restart the client to load it. It starts:
               <binary> --read-only --root <checkout>/app --solution <checkout>/app/src/App.sln --log-file <checkout>/log
@@ -418,6 +419,8 @@ fn the_doctor_says_what_is_missing_and_how_to_mend_it() {
                      Install the .NET SDK from https://dot.net/download. Quick diagnostics and all reading tools work without it.
             missing  1 package: Absent
                      Run `dotnet restore`. Until then, names from them are listed as unresolved.
+            missing  the hook, which tells an agent of the errors that its edits bring
+                     Run `sharpsight setup CLIENT --write`.
         "#]],
     );
     assert_eq!((found.code, Checkout::empty().run(&["doctor"]).code), (0, 1));

@@ -27,7 +27,7 @@ impl Shelf {
         let variant = (&compilation.framework, &compilation.intermediate_directory);
         let identity = serde_json::to_vec(&(project, variant, &options.properties)).ok()?;
         let key = format!("{:016x}", content_hash(&identity));
-        Some(Self { folder: cache_folder(options)?.join("generated"), key })
+        Some(Self { folder: crate::cache_folder(options)?.join("generated"), key })
     }
 
     fn file(&self) -> PathBuf {
@@ -72,19 +72,4 @@ impl Shelf {
             }
         }
     }
-}
-
-/// A relative path would lead into whatever folder the program was started in, and is ignored.
-fn cache_folder(options: &LoadOptions) -> Option<PathBuf> {
-    let folder = |name| options.variable(name).map(PathBuf::from).filter(|it| it.is_absolute());
-    let usual = || {
-        if cfg!(windows) {
-            folder("LOCALAPPDATA").or_else(|| Some(folder("USERPROFILE")?.join(r"AppData\Local")))
-        } else if cfg!(target_os = "macos") {
-            Some(folder("HOME")?.join("Library/Caches"))
-        } else {
-            folder("XDG_CACHE_HOME").or_else(|| Some(folder("HOME")?.join(".cache")))
-        }
-    };
-    folder("SHARPSIGHT_CACHE_DIR").or_else(|| Some(usual()?.join("sharpsight")))
 }

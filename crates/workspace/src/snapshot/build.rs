@@ -108,9 +108,9 @@ impl Snapshot {
     }
 
     /// The C# or markup file at a path, unless it is generated or synthetic and so may not exist.
-    fn written_source(&self, path: &Path) -> Option<&SourceFile> {
+    pub fn written_source(&self, path: &Path) -> Option<&SourceFile> {
         let relative = self.relative(path);
-        [self.files(), self.markup()].into_iter().find_map(|files| {
+        [self.markup(), self.files()].into_iter().find_map(|files| {
             let position = files.binary_search_by(|file| file.relative_path.cmp(&relative)).ok()?;
             let file = &files[position];
             (!file.is_generated && !file.is_synthetic).then_some(file)

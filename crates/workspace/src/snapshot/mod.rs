@@ -24,9 +24,9 @@ use crate::{BodyFacts, Control, SourceFile, UnreadFile, WorkspaceError, generati
 /// that file in one compilation: in a project that targets `net8.0` and `net9.0`, `Cart.cs` has
 /// two, since `#if` and the references may give it two meanings.
 pub struct Snapshot {
-    projects: Projects,
+    pub(crate) projects: Projects,
     /// The view through which the sources and assemblies were read. It tells when they change.
-    view: Vfs,
+    pub(crate) view: Vfs,
     sources: Sources,
     assemblies: Assemblies,
     /// Indexed by the compilation of a [`FileId`], and then by its index.

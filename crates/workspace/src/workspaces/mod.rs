@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use sharpsight_project::{LoadOptions, Solution};
-use sharpsight_vfs::{Vfs, path};
+use sharpsight_vfs::{Vfs, Witness, path};
 
 use self::cache::Cache;
 use self::choice::{Chosen, has_solution_extension};
@@ -222,6 +222,21 @@ impl Workspaces {
         }
         choices.load = load;
         Ok(Opened { snapshot, is_default: true })
+    }
+
+    /// Shows later, in any process, whether opening the solution would still give `opened`, or would
+    /// still find none. It watches `folder` and the projects' folders, and so not the packages.
+    pub fn witness(&self, opened: Option<&Snapshot>, folder: &Path) -> Witness {
+        let mut views = self.searches.views();
+        let mut folders = vec![folder];
+        if let Some(Snapshot { view, projects, .. }) = opened {
+            views.extend([view, &projects.view, &projects.records_view].map(Vfs::clone));
+            let own = projects.solution.projects.iter().filter_map(|it| it.path.parent());
+            folders.extend(own.filter(|it| !it.starts_with(folder)));
+        }
+        Witness::of(&views, folder, |path| {
+            folders.iter().any(|folder| path.starts_with(folder)) || path::has_extension(path, "cs")
+        })
     }
 
     /// The other solutions near a snapshot's that a call may name.

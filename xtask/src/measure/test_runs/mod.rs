@@ -37,7 +37,7 @@ impl Restored {
         })
     }
 
-    fn dotnet(&self, arguments: &[&str]) -> Result<Command> {
+    pub(super) fn dotnet(&self, arguments: &[&str]) -> Result<Command> {
         let mut command = Sdk::get()?.dotnet()?;
         command.args(arguments).current_dir(&self.folder);
         Ok(command)

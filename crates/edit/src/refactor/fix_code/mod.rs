@@ -16,12 +16,12 @@ use super::mending::Mending;
 use crate::EditError;
 use crate::code::reading::{Directive, Import, Reader, Reading};
 use crate::code::uses::Through;
-use crate::code::usings;
+use crate::code::{Document, usings};
 
 const MISSING_USING: [&str; 9] =
     ["CS0176", "CS0246", "CS0103", "CS1061", "CS0305", "CS0308", "CS1929", "CS1935", "CS0117"];
-const UNUSED_USING: [&str; 4] = ["IDE0005", "CS8019", "CS0105", "CS8933"];
-const MISSING_MEMBER: [&str; 3] = ["CS0535", "CS0534", "CS0738"];
+pub const UNUSED_USING: [&str; 4] = ["IDE0005", "CS8019", "CS0105", "CS8933"];
+pub const MISSING_MEMBER: [&str; 3] = ["CS0535", "CS0534", "CS0738"];
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -101,11 +101,35 @@ pub fn plan<'s>(
         }
     }
     plan.action = tally.action();
-    plan.uncovers_errors = tally.added > 0;
-    plan.intent.binds_more = tally.added + tally.members > 0;
-    plan.intent.changes_bases = plan.intent.binds_more;
-    plan.mending = (tally.added > 0).then(Mending::default);
+    (plan.intent.binds_more, plan.intent.changes_bases) = (tally.members > 0, tally.members > 0);
+    if tally.added > 0 {
+        plan.expect_more_to_bind();
+    }
     Ok(plan)
+}
+
+/// Adds one `using` that the caller has chosen.
+pub fn plan_import(snapshot: &Snapshot, file: &str, namespace: &str) -> Result<Plan, EditError> {
+    let source = find_checked_file(&Scope::everything(snapshot), file)?;
+    let mut plan = Plan { action: format!("add using {namespace}"), ..Plan::default() };
+    if let Some(&id) = source.ids.first() {
+        usings::add(
+            &mut plan.change,
+            &Document::new(snapshot, id),
+            &Qualify::Source.name(namespace),
+        )?;
+    }
+    plan.expect_more_to_bind();
+    Ok(plan)
+}
+
+impl Plan {
+    /// Prepares the proof for a new `using`, which makes names bind and may make others ambiguous.
+    fn expect_more_to_bind(&mut self) {
+        (self.uncovers_errors, self.intent.binds_more, self.intent.changes_bases) =
+            (true, true, true);
+        self.mending = Some(Mending::default());
+    }
 }
 
 impl Tally {

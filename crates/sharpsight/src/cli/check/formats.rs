@@ -12,7 +12,7 @@ use sharpsight_vfs::path;
 
 use super::Outcome;
 use crate::answer::counted;
-use crate::tools::diagnostics::{self, message_with_fix};
+use crate::tools::diagnostics;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -67,7 +67,7 @@ impl Format {
 fn findings<'a>(outcome: &'a Outcome) -> Vec<Finding<'a>> {
     let directory = std::env::current_dir().unwrap_or_default();
     let finding = |diagnostic: &'a Diagnostic, doubt: Option<Doubt>| {
-        let mut message = message_with_fix(diagnostic);
+        let mut message = diagnostic.message_with_fix();
         if !diagnostic.frameworks.is_empty() {
             message += &format!(" [{}]", diagnostic.frameworks.join(", "));
         }

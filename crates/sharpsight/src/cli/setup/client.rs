@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::additions::{self, Addition, Commands};
+
 pub struct Client {
     pub name: &'static str,
     file: File,
@@ -13,16 +15,21 @@ pub struct Client {
     /// Whether the client starts the server in the project's folder. If not, the entry has to name
     /// the solution.
     pub starts_in_project: bool,
+    /// What sets up its hook and its language server, as far as it takes those.
+    pub additions: fn(&Commands) -> Vec<Addition>,
 }
 
 /// The path of a client's file, by the folder that it starts from.
-enum File {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum File {
     Project(&'static str),
     Home(&'static str),
     /// In the system's folder for the settings of applications.
     Settings(&'static str),
     /// In `CODEX_HOME`, which is `~/.codex` by default.
     CodexHome(&'static str),
+    /// In `COPILOT_HOME`, which is `~/.copilot` by default.
+    CopilotHome(&'static str),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +42,7 @@ pub enum Syntax {
     Toml,
 }
 
-pub const CLIENTS: [Client; 7] = [
+pub const CLIENTS: [Client; 9] = [
     Client {
         name: "claude-code",
         file: File::Project(".mcp.json"),
@@ -43,6 +50,7 @@ pub const CLIENTS: [Client; 7] = [
         section: "mcpServers",
         kind: Some("stdio"),
         starts_in_project: true,
+        additions: additions::claude_code,
     },
     Client {
         name: "claude-desktop",
@@ -51,6 +59,7 @@ pub const CLIENTS: [Client; 7] = [
         section: "mcpServers",
         kind: None,
         starts_in_project: false,
+        additions: |_| Vec::new(),
     },
     Client {
         name: "vscode",
@@ -59,6 +68,7 @@ pub const CLIENTS: [Client; 7] = [
         section: "servers",
         kind: Some("stdio"),
         starts_in_project: false,
+        additions: |_| Vec::new(),
     },
     Client {
         name: "cursor",
@@ -67,6 +77,7 @@ pub const CLIENTS: [Client; 7] = [
         section: "mcpServers",
         kind: None,
         starts_in_project: false,
+        additions: additions::cursor,
     },
     Client {
         name: "codex",
@@ -75,6 +86,7 @@ pub const CLIENTS: [Client; 7] = [
         section: "mcp_servers",
         kind: None,
         starts_in_project: true,
+        additions: additions::codex,
     },
     Client {
         name: "windsurf",
@@ -83,6 +95,7 @@ pub const CLIENTS: [Client; 7] = [
         section: "mcpServers",
         kind: None,
         starts_in_project: false,
+        additions: |_| Vec::new(),
     },
     Client {
         name: "opencode",
@@ -91,6 +104,25 @@ pub const CLIENTS: [Client; 7] = [
         section: "mcp",
         kind: Some("local"),
         starts_in_project: true,
+        additions: additions::opencode,
+    },
+    Client {
+        name: "copilot",
+        file: File::CopilotHome("mcp-config.json"),
+        syntax: Syntax::Json,
+        section: "mcpServers",
+        kind: Some("local"),
+        starts_in_project: true,
+        additions: additions::copilot,
+    },
+    Client {
+        name: "gemini",
+        file: File::Home(".gemini/settings.json"),
+        syntax: Syntax::Json,
+        section: "mcpServers",
+        kind: None,
+        starts_in_project: true,
+        additions: additions::gemini,
     },
 ];
 
@@ -101,9 +133,17 @@ impl Client {
     }
 
     pub fn path(&self) -> Result<PathBuf, String> {
+        self.file.path()
+    }
+}
+
+impl File {
+    pub fn path(self) -> Result<PathBuf, String> {
         let variable = |name| std::env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
         let home = || std::env::home_dir().ok_or("there is no home folder");
-        Ok(match self.file {
+        let own_home =
+            |name, usual| variable(name).map_or_else(|| home().map(|it| it.join(usual)), Ok);
+        Ok(match self {
             File::Project("opencode.json") if Path::new("opencode.jsonc").exists() => {
                 "opencode.jsonc".into()
             }
@@ -116,10 +156,8 @@ impl Client {
                 home()?.join("Library/Application Support").join(file)
             }
             File::Settings(file) => home()?.join(".config").join(file),
-            File::CodexHome(file) => match variable("CODEX_HOME") {
-                Some(folder) => folder.join(file),
-                None => home()?.join(".codex").join(file),
-            },
+            File::CodexHome(file) => own_home("CODEX_HOME", ".codex")?.join(file),
+            File::CopilotHome(file) => own_home("COPILOT_HOME", ".copilot")?.join(file),
         })
     }
 }

@@ -1,7 +1,6 @@
 //! Reads and changes the command of our entry in a client's file. Other servers, the entry's other
 //! fields, comments and layout stay as they are.
 
-use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike};
 
@@ -26,11 +25,7 @@ impl<'a> Document<'a> {
         let tree = if client.syntax == Syntax::Toml {
             Tree::Toml(text.parse().map_err(|error| format!("it is not valid TOML: {error}"))?)
         } else {
-            let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
-            Tree::Json(
-                CstRootNode::parse(text, &options)
-                    .map_err(|error| format!("it is not valid JSON: {error}"))?,
-            )
+            Tree::Json(super::merging::parse_json(text)?)
         };
         Ok(Self { client, tree })
     }

@@ -76,13 +76,14 @@ impl Flags {
         }
     }
 
-    pub fn into_words(self) -> Vec<String> {
+    /// The words of the flags whose names are wanted.
+    pub fn words(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
         let mut words = Vec::new();
-        for Flag { name, value, .. } in self.0 {
+        for Flag { name, value, .. } in self.0.iter().filter(|flag| is_wanted(&flag.name)) {
             match value {
                 // As a word of its own, such a value would be read as a flag.
                 Some(value) if value.starts_with('-') => words.push(format!("--{name}={value}")),
-                Some(value) => words.extend([format!("--{name}"), value]),
+                Some(value) => words.extend([format!("--{name}"), value.clone()]),
                 None => words.push(format!("--{name}")),
             }
         }
@@ -127,7 +128,7 @@ mod tests {
                 words.push("value".to_owned());
             }
             let (flags, others) = Flags::split(&words).unwrap();
-            assert_eq!((flags.into_words(), others), (words, Vec::new()));
+            assert_eq!((flags.words(|_| true), others), (words, Vec::new()));
         }
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::NAME;
 use super::client::Client;
 use super::flags::Flags;
+use super::places::PROJECT_FOLDER;
 
 pub struct Launch {
     /// The program, or a launcher with its own arguments.
@@ -54,13 +55,21 @@ impl Launch {
         Ok(Self { start: head, needs_separator: start.takes_options, flags })
     }
 
-    pub fn into_words(self) -> Vec<String> {
-        let (mut words, flags) = (self.start, self.flags.into_words());
-        if self.needs_separator && !flags.is_empty() {
-            words.push("--".to_owned());
-        }
-        words.extend(flags);
-        words
+    /// The command line that starts the MCP server.
+    pub fn server_line(&self) -> Vec<String> {
+        self.with_arguments(self.flags.words(|_| true))
+    }
+
+    /// The command line of a subcommand that reads the same solution. It runs in the project's folder.
+    pub fn line_of(&self, subcommand: &[&str]) -> Vec<String> {
+        let flags = self.flags.words(|name| ["solution", "root", "property"].contains(&name));
+        let flags = flags.into_iter().map(|word| word.replacen(PROJECT_FOLDER, ".", 1));
+        self.with_arguments(flags.chain(subcommand.iter().map(|&it| it.to_owned())).collect())
+    }
+
+    fn with_arguments(&self, arguments: Vec<String>) -> Vec<String> {
+        let separator = (self.needs_separator && !arguments.is_empty()).then(|| "--".to_owned());
+        self.start.iter().cloned().chain(separator).chain(arguments).collect()
     }
 }
 

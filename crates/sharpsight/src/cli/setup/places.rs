@@ -10,7 +10,7 @@ use super::flags::{Flag, Flags};
 const SOLUTION: &str = "solution";
 const ROOT: &str = "root";
 /// What the editors that do not start the server in the project's folder call that folder.
-const PROJECT_FOLDER: &str = "${workspaceFolder}";
+pub const PROJECT_FOLDER: &str = "${workspaceFolder}";
 
 pub struct Places<'a> {
     client: &'a Client,

@@ -1,0 +1,5 @@
+# The globals that selene takes for granted.
+base: lua51
+globals:
+  vim:
+    any: true

@@ -1,0 +1,101 @@
+//! Rename, and any change as an edit for the client to make. The server itself writes no source.
+
+use std::collections::HashMap;
+
+use gen_lsp_types::{
+    CreateFile, DeleteFile, DocumentChange, OptionalVersionedTextDocumentIdentifier, Range,
+    RenameFile, RenameParams, TextDocumentEdit, TextDocumentIdentifier,
+    TextDocumentPositionParams as At, TextEdit, WorkspaceEdit,
+};
+use sharpsight_edit::EditError;
+use sharpsight_edit::change::{Fate, NewFile, Outcome};
+use sharpsight_edit::rename::{RenameOptions, RenameRequest, preview_rename};
+
+use crate::error::{Error, Result};
+use crate::lines::Lines;
+use crate::view::View;
+
+pub(crate) fn prepare_rename(view: &View, at: At) -> Result<Option<Range>> {
+    match view.entity_at(at.position)? {
+        Some(entity) if entity.assembly().is_some() => Err(Error::failed(format!(
+            "{} is compiled, and cannot be renamed",
+            entity.short_name()
+        ))),
+        entity => Ok(entity.and(view.name_at(at.position))),
+    }
+}
+
+pub(crate) fn rename(view: &View, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+    let Some(place) = view.place(params.text_document_position_params.position) else {
+        return Ok(None);
+    };
+    let request = RenameRequest {
+        symbol: &place,
+        project: None,
+        new_name: &params.new_name,
+        options: RenameOptions { overloads: false, comments: false, strings: false, file: false },
+        accepts_risks: false,
+    };
+    let rename = preview_rename(view.snapshot, request, view.control)?;
+    Error::unless_safe(&rename.conflicts, &rename.risks)?;
+    if !rename.gaps.is_empty() {
+        return Err(EditError::Unread(rename.gaps).into());
+    }
+    workspace_edit(view, &rename.outcome).map(Some)
+}
+
+pub(crate) fn workspace_edit(view: &View, outcome: &Outcome) -> Result<WorkspaceEdit> {
+    let only_edits = outcome.written().all(|it| it.original.is_some() && it.fate == Fate::Stays);
+    if only_edits {
+        let edits =
+            outcome.written().map(|file| Ok((view.uri(&file.path), text_edits(view, file)?)));
+        return Ok(WorkspaceEdit {
+            changes: Some(edits.collect::<Result<HashMap<_, _>>>()?),
+            ..WorkspaceEdit::default()
+        });
+    }
+    if !view.context.client.has_file_operations {
+        return Err(Error::failed(
+            "this creates, moves or deletes a file, which the editor cannot do",
+        ));
+    }
+    let mut steps: Vec<DocumentChange> = Vec::new();
+    for file in outcome.written() {
+        let uri = view.uri(file.original.as_ref().map_or(&file.path, |it| &it.path));
+        if file.fate == Fate::Deleted {
+            steps.push(DeleteFile::new(uri, None, None).into());
+            continue;
+        }
+        if file.original.is_none() {
+            steps.push(CreateFile::new(uri.clone(), None, None).into());
+        }
+        let document = OptionalVersionedTextDocumentIdentifier::new(
+            None,
+            TextDocumentIdentifier::new(uri.clone()),
+        );
+        let edits = text_edits(view, file)?.into_iter().map(Into::into).collect();
+        steps.push(TextDocumentEdit::new(document, edits).into());
+        if let Fate::MovesTo(target) = &file.fate {
+            steps.push(RenameFile::new(uri, view.uri(target), None, None).into());
+        }
+    }
+    Ok(WorkspaceEdit { document_changes: Some(steps), ..WorkspaceEdit::default() })
+}
+
+fn text_edits(view: &View, file: &NewFile) -> Result<Vec<TextEdit>> {
+    let Some(original) = &file.original else {
+        return Ok(vec![TextEdit::new(Range::default(), file.text.clone())]);
+    };
+    // The client applies them to its own text, which must be the one that they were made for.
+    let open = view.context.documents.open.get(&original.path);
+    if open.is_some_and(|document| !document.text.lines().eq(original.text.lines())) {
+        let name = view.snapshot.relative(&original.path);
+        return Err(Error::failed(format!("{name} has changed on disk; load it again first")));
+    }
+    let lines = Lines::new(&original.text);
+    Ok(file
+        .replacements
+        .iter()
+        .map(|it| TextEdit::new(lines.range(it.span), it.text.clone()))
+        .collect())
+}

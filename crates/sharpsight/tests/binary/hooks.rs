@@ -1,0 +1,276 @@
+//! `hook`: an agent is told once of what it broke, and of nothing else.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::time::{Duration, SystemTime};
+
+use expect_test::expect;
+use serde_json::{Value, json};
+
+use crate::harness::{Checkout, project, reference, solution};
+use crate::snapshot::check;
+
+const CART: &str = "public class Cart\n{\n    public void Add(int id) { }\n}\n";
+const BROKEN_CART: &str = "public class Cart\n{\n    public void Add() { }\n}\n";
+const TOLD: &str = "sharpsight: 1 new C# error\nApp/Till.cs:1:38 error CS1501";
+
+fn git(checkout: &Checkout, line: &str) {
+    let mut git = Command::new("git");
+    git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(line.split(' '));
+    assert!(git.current_dir(checkout.root()).output().unwrap().status.success(), "git {line}");
+}
+
+/// Two projects, with one error from before.
+fn without_git() -> Checkout {
+    let checkout = Checkout::empty();
+    checkout.write("Shop.slnx", solution(&["Core", "App"]));
+    checkout.write("Core/Core.csproj", project(""));
+    checkout.write("App/App.csproj", project(&reference("Core")));
+    checkout.write("Core/Cart.cs", CART);
+    checkout.write("App/Till.cs", "class Till { void Scan(Cart c) => c. Add(7); }\n");
+    checkout.write("App/Old.cs", "class Old { int Get() => missing; }\n");
+    checkout
+}
+
+fn shop() -> Checkout {
+    let checkout = without_git();
+    for line in ["init -q -b main", "add .", "commit -qm start"] {
+        git(&checkout, line);
+    }
+    checkout
+}
+
+/// What the hook prints for some bytes. It must succeed.
+fn run(checkout: &Checkout, client: &str, input: &[u8]) -> String {
+    let mut command = checkout.command(&["hook", client]);
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    // A hook that refuses its command line does not read.
+    drop(child.stdin.take().unwrap().write_all(input));
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(0));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+struct Agent<'a> {
+    checkout: &'a Checkout,
+    session: &'a str,
+    folder: String,
+}
+
+impl<'a> Agent<'a> {
+    fn begin(checkout: &'a Checkout, session: &'a str) -> Self {
+        let agent = Self { checkout, session, folder: checkout.path("") };
+        assert_eq!(agent.send("UserPromptSubmit"), "");
+        agent
+    }
+
+    fn send(&self, name: &str) -> String {
+        let event =
+            json!({"hook_event_name": name, "session_id": self.session, "cwd": self.folder});
+        message_of(&run(self.checkout, "claude-code", event.to_string().as_bytes()))
+    }
+
+    fn step(&self) -> String {
+        self.send("PostToolUse")
+    }
+
+    fn write(&self, file: &str, text: &str) -> String {
+        self.checkout.write(file, text);
+        self.step()
+    }
+}
+
+fn message_of(output: &str) -> String {
+    let output: Value = serde_json::from_str(output).unwrap_or_default();
+    let text =
+        output["reason"].as_str().or(output["hookSpecificOutput"]["additionalContext"].as_str());
+    text.unwrap_or_default().to_owned()
+}
+
+#[test]
+fn each_error_is_told_once_and_so_is_the_mending_of_the_last() {
+    let [with_git, without] = [shop(), without_git()].map(|checkout| {
+        let agent = Agent::begin(&checkout, "one");
+        let mut answers =
+            vec![agent.step(), agent.write("Core/Cart.cs", BROKEN_CART), agent.step()];
+        answers
+            .push(agent.write("App/Till.cs", "\nclass Till { void Scan(Cart c) => c.Add(7); }\n"));
+        answers
+            .push(agent.write("App/New.cs", "class New { int A() { int idle; return \"\"; } }\n"));
+        answers.extend([agent.send("Stop"), agent.send("Stop")]);
+        checkout.remove("App/New.cs");
+        answers.extend([
+            agent.step(),
+            agent.write("Core/Cart.cs", CART),
+            agent.step(),
+            agent.send("Stop"),
+        ]);
+        let numbered = answers.iter().enumerate().map(|(index, it)| format!("{index}>{it}"));
+        numbered.collect::<Vec<_>>().join("\n")
+    });
+    assert_eq!(with_git, without);
+    check(
+        &with_git,
+        expect![[r#"
+        0>
+        1>sharpsight: 1 new C# error
+        App/Till.cs:1:38 error CS1501 wrong number of arguments for Cart.Add()
+        2>
+        3>
+        4>sharpsight: 1 new C# error, 1 new warning, 1 earlier error still open
+        App/New.cs:1:40 error CS0029 string does not convert to int
+        App/New.cs:1:27 warning CS0168 the local idle is never used
+        5>sharpsight: your edits leave 2 new C# errors. Mend what you can, and tell the user of the rest
+        App/New.cs:1:40 error CS0029 string does not convert to int
+        App/Till.cs:2:37 error CS1501 wrong number of arguments for Cart.Add()
+        6>
+        7>
+        8>sharpsight: the C# errors that your edits brought are all mended
+        9>
+        10>"#]],
+    );
+}
+
+#[test]
+fn what_was_broken_before_a_prompt_is_not_the_agents() {
+    let checkout = shop();
+    checkout.write("Core/Cart.cs", BROKEN_CART);
+    let agent = Agent::begin(&checkout, "one");
+    assert_eq!(agent.write("Core/Cart.cs", &format!("// A comment.\n{BROKEN_CART}")), "");
+    checkout.write("App/ByUser.cs", "class ByUser : Nothing { }\n");
+    assert_eq!([agent.send("UserPromptSubmit"), agent.step(), agent.send("Stop")], ["", "", ""]);
+    // With no record of a start, all that differs from HEAD is new.
+    let late = Agent { session: "two", ..agent };
+    assert!(late.step().starts_with("sharpsight: 2 new C# errors"));
+}
+
+#[test]
+fn a_branch_brings_no_news_and_a_commit_hides_none() {
+    let checkout = shop();
+    git(&checkout, "checkout -qb broken");
+    checkout.write("App/Other.cs", "class Other : Nothing { }\n");
+    for line in ["add .", "commit -qm other", "checkout -q main"] {
+        git(&checkout, line);
+    }
+    let agent = Agent::begin(&checkout, "one");
+    git(&checkout, "checkout -q broken");
+    assert_eq!(agent.step(), "");
+    checkout.write("Core/Cart.cs", BROKEN_CART);
+    git(&checkout, "checkout -qb mine");
+    git(&checkout, "commit -qam mine");
+    assert!(agent.step().starts_with(TOLD));
+    git(&checkout, "checkout -q main");
+    assert_eq!([agent.step(), agent.send("Stop")], ["", ""]);
+}
+
+#[test]
+fn of_two_agents_in_a_tree_only_the_first_to_see_an_error_is_held_up() {
+    let checkout = shop();
+    let (first, second) = (Agent::begin(&checkout, "one"), Agent::begin(&checkout, "two"));
+    assert!(first.write("Core/Cart.cs", BROKEN_CART).starts_with(TOLD));
+    assert!(second.step().ends_with("(from another agent's edit)"));
+    assert_eq!(second.send("Stop"), "");
+    assert!(first.send("Stop").starts_with("sharpsight: your edits leave 1 new C# error"));
+}
+
+#[test]
+fn worktrees_are_kept_apart_and_a_subfolder_is_not() {
+    let checkout = shop();
+    git(&checkout, "worktree add -q .trees/other");
+    let main = Agent::begin(&checkout, "one");
+    let other = Agent { folder: checkout.path(".trees/other"), ..main };
+    assert!(other.write(".trees/other/Core/Cart.cs", BROKEN_CART).starts_with(TOLD));
+    assert_eq!(main.step(), "");
+    let below = Agent { folder: checkout.path("Core"), ..main };
+    assert!(below.write("Core/Cart.cs", BROKEN_CART).starts_with(TOLD));
+}
+
+#[test]
+fn a_folder_without_csharp_is_silent_until_it_gets_some() {
+    let checkout = Checkout::empty();
+    let agent = Agent::begin(&checkout, "one");
+    assert_eq!([agent.write("main.py", "print(1)\n"), agent.step()], ["", ""]);
+    checkout.write("App/App.csproj", project(""));
+    assert!(
+        agent.write("App/A.cs", "class A : Nothing { }\n").contains("App/A.cs:1:11 error CS0246")
+    );
+}
+
+#[test]
+fn bad_input_and_a_damaged_store_are_passed_over() {
+    let checkout = shop();
+    let agent = Agent::begin(&checkout, "one");
+    checkout.write("Core/Cart.cs", BROKEN_CART);
+    let elsewhere = br#"{"hook_event_name": "PostToolUse", "cwd": "/no/such/folder"}"#;
+    for input in [&b""[..], b"{", b"[1]", b"\xff\xfe\x00", br#"{"hook_event_name": 7}"#, elsewhere]
+    {
+        assert_eq!(run(&checkout, "codex", input), "");
+    }
+    assert_eq!(run(&checkout, "no-such-client", b"{}"), "");
+    for file in xtask::files::walk(checkout.cache(), &[]).unwrap() {
+        std::fs::write(checkout.cache().join(file), "damaged").unwrap();
+    }
+    assert!(agent.step().starts_with(TOLD));
+}
+
+#[test]
+fn an_idle_session_expires() {
+    let checkout = shop();
+    Agent::begin(&checkout, "old");
+    let files = || xtask::files::walk(checkout.cache(), &[]).unwrap();
+    let old = files();
+    for file in &old {
+        let file = std::fs::File::options().write(true).open(checkout.cache().join(file)).unwrap();
+        file.set_modified(SystemTime::now() - Duration::from_secs(3 * 24 * 60 * 60)).unwrap();
+    }
+    Agent::begin(&checkout, "new");
+    assert_eq!(files().len(), old.len());
+    assert!(files().iter().all(|file| !old.contains(file)));
+}
+
+#[test]
+fn each_client_gets_its_own_form() {
+    let checkout = shop();
+    checkout.write("Core/Cart.cs", BROKEN_CART);
+    let events = [
+        ("codex", json!({"hook_event_name": "PostToolUse", "session_id": "a"})),
+        ("codex", json!({"hook_event_name": "Stop", "session_id": "a", "stop_hook_active": true})),
+        ("gemini", json!({"hook_event_name": "AfterTool", "session_id": "a2"})),
+        ("copilot", json!({"toolName": "edit", "sessionId": "b"})),
+        ("copilot", json!({"stopReason": "end_turn", "sessionId": "b"})),
+        ("cursor", json!({"hook_event_name": "postToolUse", "conversation_id": "c"})),
+        ("cursor", json!({"hook_event_name": "stop", "conversation_id": "c", "loop_count": 0})),
+    ];
+    let answers = events.map(|(client, event)| {
+        let answer = run(&checkout, client, event.to_string().as_bytes());
+        format!("{client}:{}", answer.split("sharpsight: ").next().unwrap())
+    });
+    check(
+        &answers.join("\n"),
+        expect![[r#"
+        codex:{"hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"
+        codex:
+        gemini:{"hookSpecificOutput":{"hookEventName":"AfterTool","additionalContext":"
+        copilot:{"additionalContext":"
+        copilot:{"decision":"block","reason":"
+        cursor:{"additional_context":"
+        cursor:{"followup_message":""#]],
+    );
+}
+
+#[test]
+fn the_server_answers_a_hook_that_it_does_not_list() {
+    let checkout = shop();
+    let agent = Agent::begin(&checkout, "one");
+    let mut server = checkout.serve(&["--tools", "core"]);
+    let listed = server.request("tools/list", json!({})).to_string();
+    assert!(!listed.contains(r#""name":"hook""#));
+    let event = json!({"client": "claude-code", "event": "PostToolBatch", "session": "one", "cwd": agent.folder});
+    assert_eq!(server.call("hook", event.clone()), "{}");
+    checkout.write("Core/Cart.cs", BROKEN_CART);
+    assert!(message_of(&server.call("hook", event.clone())).starts_with(TOLD));
+    assert_eq!(agent.step(), "");
+    checkout.write("Core/Cart.cs", CART);
+    assert!(message_of(&server.call("hook", event)).ends_with("are all mended"));
+}
