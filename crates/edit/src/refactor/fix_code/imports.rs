@@ -16,7 +16,8 @@ use crate::code::usings;
 
 /// Each trial binds the file in a new model, so a name with more candidates is left to the caller.
 const MAX_TRIALS: usize = 6;
-const NO_SUCH_MEMBER: [&str; 5] = ["CS1061", "CS0117", "CS1729", "CS0305", "CS0308"];
+const NO_SUCH_MEMBER: [&str; 3] = ["CS1061", "CS0117", "CS1729"];
+const OTHER_ARITY: [&str; 2] = ["CS0305", "CS0308"];
 
 /// The namespaces to import. `errors` are the file's. What is left open is added to `notes`.
 pub(super) fn missing(
@@ -77,7 +78,7 @@ fn fitting<'c>(
 }
 
 /// The messages about members that the file would lack with some more `using`s, and that yet
-/// another would not supply.
+/// another would not supply. A type with another number of type parameters counts too.
 fn missing_members<'a>(
     reader: &Reader,
     reading: &Reading,
@@ -91,6 +92,9 @@ fn missing_members<'a>(
     let files: Vec<_> = after.files().iter().filter(|it| it.path == reading.source.path).collect();
     let mut found =
         quick_check(&Scope::of_project(&after, None)?, Some(&files), reader.control)?.found;
-    found.retain(|it| NO_SUCH_MEMBER.contains(&it.code.as_str()) && it.namespaces.is_empty());
+    found.retain(|it| {
+        OTHER_ARITY.contains(&it.code.as_str())
+            || NO_SUCH_MEMBER.contains(&it.code.as_str()) && it.namespaces.is_empty()
+    });
     Ok(found.into_iter().map(|it| it.message).collect())
 }

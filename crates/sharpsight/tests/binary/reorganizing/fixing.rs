@@ -225,3 +225,10 @@ fn an_interface_with_members_to_write_is_as_good_a_choice_as_an_empty_one() {
         Code.cs:1 needs a choice: Shop or Legacy"#]],
     );
 }
+
+#[test]
+fn the_number_of_type_arguments_settles_a_choice() {
+    let checkout = Checkout::of("class A { public IList<int> All; }\n");
+    checkout.call("fix_code", json!({"file": "Code.cs", "applyEdits": true}));
+    assert!(checkout.read("Code.cs").starts_with("using System.Collections.Generic;\n\nclass"));
+}
