@@ -23,8 +23,8 @@ pub struct Changes {
     pub errors: Diagnostics,
     /// The warnings that it brought.
     pub warnings: Vec<Diagnostic>,
-    /// How many errors are gone.
-    pub mended: usize,
+    /// The errors that are gone.
+    pub mended: Vec<Diagnostic>,
     /// How many errors from before the whole solution still has.
     pub remaining: usize,
 }
@@ -143,13 +143,13 @@ fn compare(
     let (found, mut warnings): (Vec<_>, Vec<_>) =
         new.into_iter().partition(|it| it.severity == Severity::Error);
     warnings.retain(|it| it.severity == Severity::Warning);
-    let mended = error_count(&old);
+    old.retain(|it| it.severity == Severity::Error);
 
     let unread =
         |snapshot: &Snapshot| BTreeSet::from_iter(snapshot.unmodelled_inputs().map(|it| it.1));
     let unchecked = unread(after).difference(&unread(before)).cloned().collect();
     let errors = Diagnostics { found, doubtful, unchecked, ..Diagnostics::default() };
-    Ok(Changes { errors, warnings, mended, remaining: errors_before - mended })
+    Ok(Changes { errors, warnings, remaining: errors_before - old.len(), mended: old })
 }
 
 /// The possible errors that the change brought.

@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sharpsight_project::{Solution, is_searched};
-use sharpsight_vfs::{Revision, Vfs, has_only_committed_since, head_commit, path};
+use sharpsight_vfs::{Revision, Vfs, path, tracked_files};
 use sharpsight_workspace::{Control, Snapshot, WorkspaceError, bears_on_errors};
 
-use crate::store::{State, Store};
 use crate::{Failure, Result};
 
 /// More than this is not copied to the cache.
 const MAX_BYTES: usize = 64 << 20;
 
-/// A commit, and the files that differed from it. Without a commit, that is all files.
+/// A commit, and copies of the files that it does not give: those that differed from it, and those
+/// that git does not watch. Without a commit, that is all files.
+#[derive(Clone)]
 pub(crate) struct Start {
     pub commit: Option<String>,
     /// A file that had been deleted has no bytes.
@@ -22,23 +23,22 @@ pub(crate) struct Start {
 }
 
 impl Start {
-    pub fn at(commit: String) -> Self {
-        Self { commit: Some(commit), files: BTreeMap::new() }
-    }
-
-    /// A checkout as it is now.
-    pub fn of_checkout(top: &Path, commit: String) -> Result<Self> {
-        let changed = differences(&Vfs::disk(), top, &commit)?.files.into_keys();
-        Self::copying(Some(commit), changed)
-    }
-
-    /// A solution that git does not have, as it is now. There may be none yet.
-    pub fn of_solution(solution: Option<&Solution>) -> Result<Self> {
-        Self::copying(None, solution.map(inputs_of).unwrap_or_default())
-    }
-
-    fn copying(commit: Option<String>, paths: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
-        let (disk, mut files, mut size) = (Vfs::disk(), BTreeMap::new(), 0);
+    /// Copies what is needed, of a solution if there is one yet. Unless `with_changes` is set, the
+    /// commit stands for the files that differ from it.
+    pub fn record(
+        top: &Path,
+        commit: Option<String>,
+        solution: Option<&Solution>,
+        with_changes: bool,
+    ) -> Result<Self> {
+        let disk = Vfs::disk();
+        let mut paths = solution.map(|it| unwatched(it, top, commit.is_some())).unwrap_or_default();
+        if let Some(commit) = &commit {
+            let changed = differences(&disk, top, commit)?.files;
+            paths.retain(|path| !changed.contains_key(path));
+            paths.extend(changed.into_keys().filter(|_| with_changes));
+        }
+        let (mut files, mut size) = (BTreeMap::new(), 0);
         for path in paths {
             let bytes = disk.read(&path).ok();
             size += bytes.as_ref().map_or(0, Vec::len);
@@ -50,6 +50,14 @@ impl Start {
         Ok(Self { commit, files })
     }
 
+    /// The start at another commit, with the copies of the files that git has left as they were.
+    pub fn moved_to(mut self, commit: String, top: &Path) -> Result<Self> {
+        let (uncommitted, tracked) =
+            (differences(&Vfs::disk(), top, "HEAD")?.files, tracked_files(top));
+        self.files.retain(|path, _| uncommitted.contains_key(path) || !tracked.contains(path));
+        Ok(Self { commit: Some(commit), ..self })
+    }
+
     /// The solution as it was then. Its packages and build outputs are today's.
     pub fn snapshot(
         self,
@@ -58,13 +66,14 @@ impl Start {
         control: &Control,
     ) -> Result<Arc<Snapshot>> {
         let disk = now.disk();
-        let mut revision = match &self.commit {
-            Some(commit) => differences(&disk, top, commit)?,
-            None => {
-                let files = inputs_of(now.solution()).into_iter().map(|path| (path, None));
-                Revision { files: files.collect(), ..Revision::default() }
-            }
-        };
+        let (revision, unwatched) = rayon::join(
+            || self.commit.as_ref().map(|commit| differences(&disk, top, commit)).transpose(),
+            || unwatched(now.solution(), top, self.commit.is_some()),
+        );
+        let mut revision = revision?.unwrap_or_default();
+        for path in unwatched {
+            revision.files.entry(path).or_insert(None);
+        }
         revision.files.extend(self.files);
         revision.files.retain(|path, then| *then != disk.read(path).ok());
         let then = match now.back_at(&mut revision, control) {
@@ -82,26 +91,6 @@ impl Start {
     }
 }
 
-/// Moves a session's start along with a checkout, a pull or a rebase, whose errors are not the
-/// agent's. Its own commits leave the start where it is. Gives whether the start has moved.
-pub(crate) fn follow_head(state: &mut State, store: &Store) -> Result<bool> {
-    let Some(earlier) = state.head.clone() else { return Ok(false) };
-    let Some(head) = head_commit(&state.top).filter(|head| *head != earlier) else {
-        return Ok(false);
-    };
-    state.head = Some(head.clone());
-    if has_only_committed_since(&state.top, &earlier) {
-        return Ok(false);
-    }
-    // Only the changes that git has carried over are still in the files.
-    let carried = differences(&Vfs::disk(), &state.top, &head)?.files;
-    let mut start = store.start(Some(head))?;
-    start.files.retain(|path, _| carried.contains_key(path));
-    store.save_start(&start)?;
-    state.base = start.commit;
-    Ok(true)
-}
-
 fn differences(disk: &Vfs, top: &Path, commit: &str) -> Result<Revision> {
     let mut revision =
         Revision::read(disk, top, commit).map_err(|error| Failure(format!("git: {error:?}")))?;
@@ -109,15 +98,27 @@ fn differences(disk: &Vfs, top: &Path, commit: &str) -> Result<Revision> {
     Ok(revision)
 }
 
-/// The files in the folders of a solution and its projects that bear on its errors.
-fn inputs_of(solution: &Solution) -> BTreeSet<PathBuf> {
+/// The files in the folders of a solution and its projects that bear on its errors, and whose changes
+/// git would not show: it ignores them, or they lie in a submodule or outside the checkout.
+fn unwatched(solution: &Solution, top: &Path, has_git: bool) -> BTreeSet<PathBuf> {
     let (disk, mut found) = (Vfs::disk(), BTreeSet::new());
+    let tracked = if has_git { tracked_files(top) } else { Default::default() };
     let of_projects = solution.projects.iter().filter_map(|project| project.path.parent());
     let outside = of_projects.filter(|folder| !folder.starts_with(&solution.directory));
-    for top in outside.chain([&*solution.directory]) {
-        disk.walk(top, is_searched, |folder, name| {
-            found.extend(bears_on_errors(Path::new(name)).then(|| folder.join(name)));
-        });
+    // A worktree inside the checkout is another copy, unless the solution has projects in it.
+    let is_other_checkout = |folder: &Path| {
+        disk.list(folder).is_some_and(|entries| entries.iter().any(|it| it.name == ".git"))
+            && !solution.projects.iter().any(|project| project.path.starts_with(folder))
+    };
+    for folder in outside.chain([&*solution.directory]) {
+        disk.walk(
+            folder,
+            |it| is_searched(it) && !is_other_checkout(it),
+            |folder, name| {
+                let file = folder.join(name);
+                found.extend(Some(file).filter(|it| bears_on_errors(it) && !tracked.contains(it)));
+            },
+        );
     }
     found
 }

@@ -9,12 +9,12 @@ use std::time::{Duration, SystemTime};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sharpsight_vfs::{Witness, content_hash, path};
+use sharpsight_vfs::{Witness, content_hash};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use crate::Result;
-use crate::findings::Finding;
+use crate::ledger::Ledger;
 use crate::start::Start;
 
 const SESSIONS: &str = "hooks";
@@ -38,8 +38,9 @@ pub(crate) struct State {
     pub base: Option<String>,
     /// What was checked out at the last look.
     pub head: Option<String>,
-    /// What was new at the last look.
-    pub findings: Vec<Finding>,
+    /// Whether there has been a solution that loads.
+    pub has_loaded: bool,
+    pub ledger: Ledger,
 }
 
 /// While one exists, other events of its session wait.
@@ -51,21 +52,15 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// A session has one store for each checkout that it works in.
-    pub fn open(
-        cache: &Path,
-        session: &str,
-        checkout: Option<&Path>,
-        folder: &Path,
-    ) -> Result<Self> {
-        let place = checkout.or(session.is_empty().then_some(folder)).map(path::to_slashes);
-        let name = content_hash(format!("{session}\0{}", place.unwrap_or_default()).as_bytes());
-        let folder = cache.join(SESSIONS).join(format!("{name:016x}"));
+    pub fn open(cache: &Path, key: &str) -> Result<Self> {
+        let folder = cache.join(SESSIONS).join(format!("{:016x}", content_hash(key.as_bytes())));
+        let is_new = !folder.exists();
         fs::create_dir_all(&folder)?;
         let lock =
             File::options().create(true).truncate(false).write(true).open(folder.join(LOCK))?;
         lock.lock()?;
-        let last_event = lock.metadata()?.modified()?;
+        let last_event =
+            if is_new { SystemTime::UNIX_EPOCH } else { lock.metadata()?.modified()? };
         lock.set_modified(SystemTime::now())?;
         Ok(Self { folder, last_event, _lock: lock })
     }
@@ -82,7 +77,12 @@ impl Store {
         read(&self.folder.join(WITNESS))
     }
 
+    /// A start that is damaged is removed, so that the session begins again.
     pub fn start(&self, commit: Option<String>) -> Result<Start> {
+        self.read_start(commit).inspect_err(|_| drop(fs::remove_file(self.folder.join(START))))
+    }
+
+    fn read_start(&self, commit: Option<String>) -> Result<Start> {
         let mut archive = ZipArchive::new(Cursor::new(fs::read(self.folder.join(START))?))?;
         let mut start = Start { commit, files: Default::default() };
         for index in 0..archive.len() {
@@ -103,6 +103,11 @@ impl Store {
         self.write(WITNESS, &serde_json::to_vec(witness)?)
     }
 
+    /// The next event looks again, whatever the files are like.
+    pub fn remove_witness(&self) {
+        drop(fs::remove_file(self.folder.join(WITNESS)));
+    }
+
     /// What was seen under another start says nothing, so the witness goes.
     pub fn save_start(&self, start: &Start) -> Result<()> {
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
@@ -112,7 +117,7 @@ impl Store {
             archive.start_file(format!("{sort}/{}", file.display()), options)?;
             archive.write_all(bytes.as_deref().unwrap_or_default())?;
         }
-        drop(fs::remove_file(self.folder.join(WITNESS)));
+        self.remove_witness();
         self.write(START, archive.finish()?.get_ref())
     }
 
@@ -124,12 +129,12 @@ impl Store {
         Ok(())
     }
 
-    /// The findings of the other sessions in the same tree that have looked since this one did.
-    pub fn findings_of_others(&self, own: &State) -> Vec<Finding> {
+    /// The ledgers of the other sessions in the same tree that have looked since this one did.
+    pub fn ledgers_of_others(&self, own: &State) -> Vec<Ledger> {
         let mut others = self.sessions();
         others.retain(|(used, folder)| *folder != self.folder && *used >= self.last_event);
         let states = others.iter().filter_map(|(_, folder)| read::<State>(&folder.join(STATE)));
-        states.filter(|state| state.top == own.top).flat_map(|state| state.findings).collect()
+        states.filter(|state| state.top == own.top).map(|state| state.ledger).collect()
     }
 
     pub fn remove_expired(&self) {

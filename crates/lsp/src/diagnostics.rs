@@ -23,12 +23,16 @@ use crate::server::Context;
 use crate::view::{View, found};
 
 const MAX_SUMMED_UP: usize = 10;
+/// One keystroke in a type's name can break every file of a solution.
+const MAX_CLOSED_FILES: usize = 30;
 
 type ByFile = BTreeMap<PathBuf, Vec<lsp::Diagnostic>>;
 
 #[derive(Default)]
 pub(crate) struct Checker {
     past: KeptPast,
+    /// The solution as it was saved at the first check, where there is no git.
+    first: Option<Arc<Snapshot>>,
     /// The documents' generation and the solutions, as they were at the last push.
     checked: (u64, Vec<Arc<Snapshot>>),
     /// What the client has, with the version of the document that it was for.
@@ -109,7 +113,8 @@ impl Checker {
             } else {
                 (snapshot.clone(), Vec::new())
             };
-            for error in &errors {
+            let by_their_file = errors.chunk_by(|a, b| a.file == b.file);
+            for error in by_their_file.take(MAX_CLOSED_FILES).flatten() {
                 by_file.entry(view.path(&error.file)).or_default().push(converted(&view, error));
             }
             for source in context.documents.open.keys().filter_map(|it| snapshot.written_source(it))
@@ -133,8 +138,14 @@ impl Checker {
     fn new_errors(&mut self, view: &View) -> Result<(Arc<Snapshot>, Vec<Diagnostic>)> {
         let now = view.snapshot;
         let head = head_commit(&now.solution().directory);
-        let name = format!("{} {head:?}", now.solution().path.display());
-        let before = self.past.get_or_make(now, &name, || saved_state(view, head.as_deref()))?;
+        let before = match (head, &self.first) {
+            (Some(head), _) => {
+                let name = format!("{} {head}", now.solution().path.display());
+                self.past.get_or_make(now, &name, || saved_state(view, Some(&head)))?
+            }
+            (None, Some(first)) if first.solution().path == now.solution().path => first.clone(),
+            (None, _) => self.first.insert(saved_state(view, None)?).clone(),
+        };
         if Arc::ptr_eq(&before, now) {
             return Ok((before, Vec::new()));
         }

@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 
 use gen_lsp_types::{
-    CreateFile, DeleteFile, DocumentChange, OptionalVersionedTextDocumentIdentifier, Range,
-    RenameFile, RenameParams, TextDocumentEdit, TextDocumentIdentifier,
+    CreateFile, DeleteFile, DocumentChange, OptionalVersionedTextDocumentIdentifier, Position,
+    Range, RenameFile, RenameParams, TextDocumentEdit, TextDocumentIdentifier,
     TextDocumentPositionParams as At, TextEdit, WorkspaceEdit,
 };
 use sharpsight_edit::EditError;
 use sharpsight_edit::change::{Fate, NewFile, Outcome};
 use sharpsight_edit::rename::{RenameOptions, RenameRequest, preview_rename};
+use sharpsight_syntax::Span;
+use sharpsight_workspace::write::{Replacement, replaced};
 
+use crate::documents::MARK;
 use crate::error::{Error, Result};
 use crate::lines::Lines;
 use crate::view::View;
@@ -92,10 +95,47 @@ fn text_edits(view: &View, file: &NewFile) -> Result<Vec<TextEdit>> {
         let name = view.snapshot.relative(&original.path);
         return Err(Error::failed(format!("{name} has changed on disk; load it again first")));
     }
-    let lines = Lines::new(&original.text);
-    Ok(file
+    let counting = view.context.documents.counting(&original.path);
+    let lines = Lines::new(&original.text, counting);
+    let bytes =
+        open.is_none().then(|| std::fs::read(&original.path).ok()).flatten().unwrap_or_default();
+    let is_after_foreign_text = |it: &Replacement| {
+        let before = &original.text[..it.span.end as usize];
+        !before[before.rfind('\n').unwrap_or(0)..].is_ascii()
+    };
+    if sharpsight_vfs::decode(&bytes).has_bad_bytes
+        && file.replacements.iter().any(is_after_foreign_text)
+    {
+        let name = view.snapshot.relative(&original.path);
+        return Err(Error::failed(format!(
+            "{name} is not UTF-8, so its columns are in doubt; open it first"
+        )));
+    }
+    // Clients do not agree on whether a lone CR ends a line, or on whether the mark of a file that is
+    // not open is a column. So all up to the next place that they agree on is replaced whole.
+    let has_lone_cr = original.text.replace("\r\n", "").contains('\r');
+    let agreed = match original.text.find('\n') {
+        _ if has_lone_cr && !counting.ignores_lone_cr => original.text.len(),
+        first_end if bytes.starts_with(MARK.to_string().as_bytes()) => {
+            first_end.map_or(original.text.len(), |at| at + 1)
+        }
+        _ => 0,
+    };
+    let (early, late) = file
         .replacements
-        .iter()
-        .map(|it| TextEdit::new(lines.range(it.span), it.text.clone()))
-        .collect())
+        .split_at(file.replacements.partition_point(|it| (it.span.start as usize) < agreed));
+    let mut edits = Vec::new();
+    if let Some(last) = early.last() {
+        let end = (last.span.end as usize).max(agreed);
+        let text = replaced(&original.text[..end], early);
+        let mut range = lines.range(Span::new(0, end as u32));
+        // The last line has no line after it to end at, but a column past its end means its end.
+        range.end.character += u32::from(range.end.line == 0);
+        edits.push(TextEdit::new(
+            Range::new(Position::default(), range.end),
+            if counting.has_mark { format!("{MARK}{text}") } else { text },
+        ));
+    }
+    edits.extend(late.iter().map(|it| TextEdit::new(lines.range(it.span), it.text.clone())));
+    Ok(edits)
 }

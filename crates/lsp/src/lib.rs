@@ -23,6 +23,7 @@ mod lines;
 mod navigation;
 mod server;
 mod symbols;
+mod transport;
 mod typing;
 mod view;
 
@@ -32,7 +33,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use lsp_server::{Connection, Message, RequestId};
+use lsp_server::{ErrorCode, Message, RequestId, Response};
 use parking_lot::Mutex;
 use sharpsight_workspace::{Control, Options};
 
@@ -54,18 +55,31 @@ struct Running {
 /// Serves until the client says `exit`, or closes stdin. Requests are answered on a thread with a
 /// stack of `stack_bytes`.
 pub fn serve_stdio(options: Options, stack_bytes: usize) -> io::Result<()> {
-    let (connection, threads) = Connection::stdio();
-    let (id, parameters) = connection.initialize_start().map_err(io::Error::other)?;
-    let (sender, receiver) = (connection.sender.clone(), connection.receiver.clone());
-    let mut server = Server::new(options, &parameters, Box::new(move |it| drop(sender.send(it))));
-    server.answer_initialize(id);
+    let send = |message: Message| drop(message.write(&mut io::stdout().lock()));
+    let mut input = io::stdin().lock();
+    let initialize = loop {
+        match transport::read(&mut input)? {
+            Some(Message::Request(request)) if request.method == "initialize" => break request,
+            Some(Message::Request(early)) => {
+                let code = ErrorCode::ServerNotInitialized as i32;
+                send(
+                    Response::new_err(early.id, code, "`initialize` must come first".to_owned())
+                        .into(),
+                );
+            }
+            Some(_) => {}
+            None => return Ok(()),
+        }
+    };
+    let mut server = Server::new(options, &initialize.params, Box::new(send));
+    server.answer_initialize(initialize.id);
 
     let running = Arc::new(Mutex::new(Running::default()));
     let (queue, messages) = mpsc::channel();
     let shared = running.clone();
     let worker = std::thread::Builder::new().stack_size(stack_bytes);
     let worker = worker.spawn(move || work(&mut server, &messages, &shared))?;
-    for message in receiver {
+    while let Some(message) = transport::read(&mut input)? {
         if matches!(&message, Message::Notification(it) if it.method == "exit") {
             break;
         }
@@ -76,10 +90,7 @@ pub fn serve_stdio(options: Options, stack_bytes: usize) -> io::Result<()> {
     }
     running.lock().check.cancel();
     drop(queue);
-    worker.join().map_err(|_| io::Error::other("the thread that answers has failed"))?;
-    // The last answer is out once nothing can send another.
-    drop(connection);
-    threads.join()
+    worker.join().map_err(|_| io::Error::other("the thread that answers has failed"))
 }
 
 impl Running {

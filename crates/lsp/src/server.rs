@@ -97,9 +97,11 @@ impl Server {
             ),
             wants_summary: has("/initializationOptions/summarizeErrorsElsewhere"),
         };
-        // A client that both pulls and is pushed to shows each diagnostic twice.
+        // One that pulls and cannot be told to pull again needs pushes, and would show both.
         let offers_pull = client.pulls || !can_pull;
-        let (documents, cache) = (Documents::default(), cache_folder(&options.load));
+        let ignores_lone_cr = initialize["clientInfo"]["name"] == "Neovim";
+        let documents = Documents { ignores_lone_cr, ..Documents::default() };
+        let cache = cache_folder(&options.load);
         let workspaces = Workspaces::new(Vfs::new(documents.buffers.clone()), options);
         let context = Context { workspaces, documents, client, cache };
         Self { context, checker: Checker::default(), offers_pull, is_shut_down: false, send }
@@ -214,6 +216,7 @@ impl Server {
         if self.is_shut_down {
             return;
         }
+        self.context.documents.settle();
         match contain_panic(|| self.checker.push(&self.context, control)) {
             Ok(messages) => messages.into_iter().for_each(&self.send),
             Err(error) => tracing::info!("nothing was checked: {}", error.message),

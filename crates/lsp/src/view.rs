@@ -41,7 +41,12 @@ impl<'a> View<'a> {
 
     pub fn lines(&self, source: &'a SourceFile) -> Rc<Lines<'a>> {
         let mut known = self.lines.borrow_mut();
-        known.entry(&source.path).or_insert_with(|| Rc::new(Lines::new(&source.text))).clone()
+        known
+            .entry(&source.path)
+            .or_insert_with(|| {
+                Rc::new(Lines::new(&source.text, self.context.documents.counting(&source.path)))
+            })
+            .clone()
     }
 
     /// The path of a file as answers name it.

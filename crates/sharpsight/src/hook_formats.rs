@@ -1,14 +1,26 @@
 //! How each client spells a hook's event, and how it wants the answer.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use sharpsight_hook::{Event, Moment};
 use sharpsight_vfs::path;
 
 pub const CLIENTS: &[&str] = &["claude-code", "codex", "copilot", "gemini", "cursor"];
 
-/// Reads an event, has it answered, and gives what to print. That is nothing for an event that is
+/// The fields of an event. One that cannot be read is null: a tool's output may be cut inside a
+/// character, or nested very deeply.
+pub fn read(text: &str) -> Option<Value> {
+    let fields: BTreeMap<String, &RawValue> = serde_json::from_str(text).ok()?;
+    let read = |(key, raw): (String, &RawValue)| {
+        (key, serde_json::from_str(raw.get()).unwrap_or(Value::Null))
+    };
+    Some(Value::Object(fields.into_iter().map(read).collect()))
+}
+
+/// Takes an event, has it answered, and gives what to print. That is nothing for an event that is
 /// not understood. `here` stands in where the event names no folder.
 pub fn respond(
     client: &str,
@@ -28,7 +40,11 @@ pub fn respond(
             .to_owned(),
         folder: path::join(here, folder.unwrap_or(".")),
     };
-    let message = event.folder.is_dir().then(|| answer(&event))??;
+    let message = event.folder.is_dir().then(|| answer(&event)).flatten();
+    if name == "beforeSubmitPrompt" {
+        return Some(json!({"continue": true}));
+    }
+    let message = message?;
     Some(match (client, event.moment) {
         ("cursor", Moment::Stop { .. }) => json!({"followup_message": message}),
         ("cursor", _) => json!({"additional_context": message}),

@@ -125,32 +125,6 @@ impl Revision {
     }
 }
 
-/// The commit that is checked out in the repository around a folder, if there is one.
-pub fn head_commit(folder: &Path) -> Option<String> {
-    let id = Repository::at(folder).ask(&["rev-parse", "--verify", "--quiet", "HEAD"]).ok()?;
-    Some(id.trim().to_owned())
-}
-
-/// Whether `HEAD` has moved on from a commit by new commits alone, and so by no checkout, reset,
-/// pull or rebase. The reflog tells that, as far as it goes back.
-pub fn has_only_committed_since(folder: &Path, commit: &str) -> bool {
-    let arguments = ["log", "--walk-reflogs", "--no-show-signature", "-n200", "--format=%H %gs"];
-    let log = Repository::at(folder).ask(&arguments).unwrap_or_default();
-    let entries: Vec<_> = log.lines().filter_map(|line| line.split_once(' ')).collect();
-    for pair in entries.windows(2) {
-        let ((to, action), (from, _)) = (pair[0], pair[1]);
-        // A new branch at the same commit moves nothing.
-        let is_commit = action.starts_with("commit") && !action.starts_with("commit (merge)");
-        if to != from && !is_commit {
-            return false;
-        }
-        if from == commit {
-            return true;
-        }
-    }
-    false
-}
-
 /// A file as the revision has it.
 struct Blob<'a> {
     path: PathBuf,
@@ -164,7 +138,7 @@ fn same_but_for_line_ends(a: &[u8], b: &[u8]) -> bool {
     a == b || a.iter().filter(is_kept).eq(b.iter().filter(is_kept))
 }
 
-struct Repository<'a> {
+pub(crate) struct Repository<'a> {
     top: PathBuf,
     /// As the caller spells it, which may be through a link.
     folder: &'a Path,
@@ -173,8 +147,8 @@ struct Repository<'a> {
 }
 
 impl<'a> Repository<'a> {
-    /// This is enough for questions that name no path.
-    fn at(folder: &'a Path) -> Self {
+    /// This is enough for questions that name no path, and for the top of a checkout.
+    pub fn at(folder: &'a Path) -> Self {
         Self { top: folder.to_owned(), folder, prefix: PathBuf::new() }
     }
 
@@ -260,7 +234,7 @@ impl<'a> Repository<'a> {
         git
     }
 
-    fn ask(&self, arguments: &[&str]) -> Result<String, GitError> {
+    pub fn ask(&self, arguments: &[&str]) -> Result<String, GitError> {
         Ok(String::from_utf8_lossy(&self.ask_for_bytes(arguments)?).into_owned())
     }
 

@@ -11,9 +11,12 @@ use crate::{Control, Edit, Snapshot, WorkspaceError};
 /// How much of a file git itself looks at to call it binary.
 const BINARY_PROBE_BYTES: usize = 8_000;
 
-const INPUT_ENDINGS: [&str; 24] = [
+const INPUT_ENDINGS: [&str; 27] = [
     ".cs",
     ".csproj",
+    ".proj",
+    ".tasks",
+    ".ruleset",
     ".projitems",
     ".props",
     ".targets",

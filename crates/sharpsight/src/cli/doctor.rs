@@ -103,7 +103,7 @@ fn hook(options: &LoadOptions, folder: &Path) -> Result<String, (String, &'stati
         }
         (None, false) => Err((
             format!("a run of the hook here, though it is set up for {clients}"),
-            "Start the agent in this folder. Codex runs a hook only once it is trusted, with /hooks.",
+            "Start the agent in this folder, and approve what it asks about sharpsight.",
         )),
         (None, true) => Err((
             "the hook, which tells an agent of the errors that its edits bring".to_owned(),

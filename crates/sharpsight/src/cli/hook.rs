@@ -45,12 +45,16 @@ pub fn run(matches: &ArgMatches, options: Options, timeout: Option<Duration>) {
 fn respond(client: &str, options: Options) -> Option<serde_json::Value> {
     let mut input = Vec::new();
     std::io::stdin().read_to_end(&mut input).ok()?;
-    let payload = serde_json::from_str(&sharpsight_vfs::decode(&input).text).ok()?;
+    let payload = hook_formats::read(&sharpsight_vfs::decode(&input).text)?;
     let cache = cache_folder(&options.load)?;
     // The process is about to end, and freeing a large solution takes longer than checking an edit.
     let (opened, past) = &*Box::leak(Box::new((OnceLock::new(), Default::default())));
     let workspaces = |folder: &Path| {
-        let options = Options { working_directory: folder.to_owned(), ..options.clone() };
+        // The flags' paths start from the project's folder, and the agent may be below that.
+        let flag = options.solution.as_ref().or(options.root.as_ref());
+        let base = flag.and_then(|path| folder.ancestors().find(|base| base.join(path).exists()));
+        let options =
+            Options { working_directory: base.unwrap_or(folder).to_owned(), ..options.clone() };
         opened.get_or_init(|| Workspaces::new(Vfs::disk(), options))
     };
     let hook = Hook { cache: &cache, workspaces: &workspaces, past, control: &Control::default() };

@@ -47,6 +47,11 @@ pub fn run() -> i32 {
 /// The gates give exit code 2 a meaning of their own, so their usage errors are plain failures.
 /// A hook never fails.
 fn usage_exit_code() -> i32 {
+    // After an unknown flag, the parser finds no subcommand.
+    let words: Vec<_> = std::env::args_os().collect();
+    if matches!(&words[..], [.., subcommand, _] | [.., subcommand] if subcommand == hook::NAME) {
+        return 0;
+    }
     let Ok(matches) = command::build().ignore_errors(true).try_get_matches() else {
         return EXIT_USAGE;
     };

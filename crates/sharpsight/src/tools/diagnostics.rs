@@ -54,7 +54,7 @@ pub fn entries<'a, I: IntoIterator<Item = &'a Diagnostic>>(
 /// Completes a report whose last list is that of the new errors.
 pub fn add_changes<'a>(report: &mut Report<'a>, changes: &'a Changes, call: &Call) {
     if let Some(errors) = report.lists.last_mut() {
-        errors.add_to_totals(balance(changes.mended, changes.remaining));
+        errors.add_to_totals(balance(changes.mended.len(), changes.remaining));
     }
     set_balance(report, changes);
     add_side_effects(report, changes, call);
@@ -72,12 +72,12 @@ pub fn add_side_effects<'a>(report: &mut Report<'a>, changes: &'a Changes, call:
 /// Adds the line `0 new errors, 1 mended, 5 remain` to a report that has no list of new errors.
 pub fn add_balance(report: &mut Report<'_>, changes: &Changes) {
     let new = counted(changes.errors.found.len(), NEW_ERRORS);
-    report.head.push(format!("{new}, {}", balance(changes.mended, changes.remaining)));
+    report.head.push(format!("{new}, {}", balance(changes.mended.len(), changes.remaining)));
     set_balance(report, changes);
 }
 
 fn set_balance(report: &mut Report<'_>, changes: &Changes) {
-    report.set("mendedErrors", changes.mended);
+    report.set("mendedErrors", changes.mended.len());
     report.set("remainingErrors", changes.remaining);
 }
 

@@ -147,14 +147,9 @@ fn what_was_broken_before_a_prompt_is_not_the_agents() {
 
 #[test]
 fn a_branch_brings_no_news_and_a_commit_hides_none() {
-    let checkout = shop();
-    git(&checkout, "checkout -qb broken");
-    checkout.write("App/Other.cs", "class Other : Nothing { }\n");
-    for line in ["add .", "commit -qm other", "checkout -q main"] {
-        git(&checkout, line);
-    }
+    let checkout = with_other_branch();
     let agent = Agent::begin(&checkout, "one");
-    git(&checkout, "checkout -q broken");
+    git(&checkout, "checkout -q other");
     assert_eq!(agent.step(), "");
     checkout.write("Core/Cart.cs", BROKEN_CART);
     git(&checkout, "checkout -qb mine");
@@ -249,13 +244,13 @@ fn each_client_gets_its_own_form() {
     check(
         &answers.join("\n"),
         expect![[r#"
-        codex:{"hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"
-        codex:
-        gemini:{"hookSpecificOutput":{"hookEventName":"AfterTool","additionalContext":"
-        copilot:{"additionalContext":"
-        copilot:{"decision":"block","reason":"
-        cursor:{"additional_context":"
-        cursor:{"followup_message":""#]],
+            codex:{"hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"
+            codex:
+            gemini:{"hookSpecificOutput":{"hookEventName":"AfterTool","additionalContext":"
+            copilot:{"additionalContext":"
+            copilot:
+            cursor:{"additional_context":"
+            cursor:"#]],
     );
 }
 
@@ -273,4 +268,101 @@ fn the_server_answers_a_hook_that_it_does_not_list() {
     assert_eq!(agent.step(), "");
     checkout.write("Core/Cart.cs", CART);
     assert!(message_of(&server.call("hook", event)).ends_with("are all mended"));
+}
+
+/// A branch `other`, which has an error of its own.
+fn with_other_branch() -> Checkout {
+    let checkout = shop();
+    git(&checkout, "checkout -qb other");
+    checkout.write("App/Other.cs", "class Other : Nothing { }\n");
+    for line in ["add .", "commit -qm other", "checkout -q main"] {
+        git(&checkout, line);
+    }
+    checkout
+}
+
+#[test]
+fn the_agents_errors_are_told_from_those_that_git_brings_in_the_same_step() {
+    for line in ["rebase -q other", "merge -q --no-edit other"] {
+        let checkout = with_other_branch();
+        let agent = Agent::begin(&checkout, "one");
+        checkout.write("Core/Cart.cs", BROKEN_CART);
+        git(&checkout, "commit -qam mine");
+        git(&checkout, line);
+        assert!(agent.step().starts_with(TOLD), "{line}");
+        git(&checkout, "checkout -q other");
+        assert_eq!(agent.step(), "");
+        git(&checkout, "checkout -q main");
+        assert!(agent.step().starts_with(TOLD), "{line}");
+        assert!(agent.send("Stop").starts_with("sharpsight: your edits leave 1 new C# error."));
+    }
+}
+
+#[test]
+fn the_users_errors_stay_the_users_through_a_stash_and_a_move() {
+    let checkout = with_other_branch();
+    checkout.write("Core/Cart.cs", BROKEN_CART);
+    let agent = Agent::begin(&checkout, "one");
+    checkout.write("App/Old.cs", "class Old : ByUser { }\n");
+    agent.send("UserPromptSubmit");
+    for line in [
+        "stash -q",
+        "stash pop -q",
+        "stash -q",
+        "checkout -q other",
+        "stash pop -q",
+        "mv App/Old.cs App/Moved.cs",
+    ] {
+        git(&checkout, line);
+        assert_eq!([agent.step(), agent.send("Stop")], ["", ""], "{line}");
+    }
+}
+
+#[test]
+fn files_that_git_does_not_watch_are_checked() {
+    let checkout = shop();
+    checkout.write(".gitignore", "Logs/\n");
+    checkout.write("App/Logs/Before.cs", "class Before : Nothing { }\n");
+    git(&checkout, "update-index --skip-worktree Core/Cart.cs");
+    let agent = Agent::begin(&checkout, "one");
+    assert!(agent.write("Core/Cart.cs", BROKEN_CART).starts_with(TOLD));
+    let told = agent.write("App/Logs/Writer.cs", "class Writer : Nothing { }\n");
+    assert!(
+        told.starts_with(
+            "sharpsight: 1 new C# error, 1 earlier error still open\nApp/Logs/Writer.cs"
+        ),
+        "{told}"
+    );
+}
+
+#[test]
+fn broken_project_files_are_told() {
+    let checkout = shop();
+    let agent = Agent::begin(&checkout, "one");
+    let mut answers = vec![agent.write("Directory.Build.props", "<Project>")];
+    checkout.remove("Directory.Build.props");
+    answers.extend([agent.step(), agent.write("Shop.slnx", "<Solution"), agent.step()]);
+    answers.push(agent.write("Shop.slnx", &solution(&["Core", "App"])));
+    check(
+        &answers.join("|\n").replace(&checkout.path(""), ""),
+        expect![[r#"
+            sharpsight: 1 new C# error
+            error: Directory.Build.props is not valid: the root node was opened but never closed|
+            sharpsight: the C# errors that your edits brought are all mended|
+            sharpsight: 1 new C# error
+            error: nothing is checked while the solution does not load: Shop.slnx is not valid: the document does not have a root node|
+            |
+            sharpsight: the C# errors that your edits brought are all mended"#]],
+    );
+}
+
+#[test]
+fn an_agent_that_leaves_its_folder_keeps_its_solution_and_odd_output_hides_nothing() {
+    let (checkout, elsewhere) = (shop(), Checkout::empty());
+    Agent::begin(&checkout, "one");
+    checkout.write("Core/Cart.cs", BROKEN_CART);
+    let event = json!({"hook_event_name": "PostToolUse", "session_id": "one", "cwd": elsewhere.path(""), "tool_response": "CUT"});
+    let event = event.to_string().replace("CUT", r"\ud83d");
+    assert!(message_of(&run(&checkout, "codex", event.as_bytes())).starts_with(TOLD));
+    assert_eq!(checkout.run(&["--no-such-flag", "hook", "gemini"]).code, 0);
 }

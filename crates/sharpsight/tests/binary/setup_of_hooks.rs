@@ -21,13 +21,22 @@ fn json_in(checkout: &Checkout, file: &str) -> Value {
 #[test]
 fn the_users_own_hooks_stay_and_ours_is_there_once() {
     let checkout = Checkout::shop();
-    let (file, own) =
-        (".cursor/hooks.json", json!({"command": "./lint.sh && sharpsight hook cursor"}));
-    checkout.write(file, json!({"version": 1, "hooks": {"stop": [own]}}).to_string());
+    let file = ".cursor/hooks.json";
+    let [other, wrapped] =
+        ["~/sharpsight/notify.py hook stop", "./audit.sh\nsharpsight hook cursor"]
+            .map(|it| json!({"command": it}));
+    let tuned = json!({"command": "sharpsight hook cursor", "timeout": 5});
+    let hooks = json!({"stop": [other], "postToolUse": [wrapped], "beforeSubmitPrompt": [tuned]});
+    checkout.write(file, json!({"version": 1, "hooks": hooks}).to_string());
     run(&checkout, "setup cursor --write");
     run(&checkout, "setup cursor --write --property A=1 --read-only");
-    let ours = json!({"command": "sharpsight --solution . --property 'A=1' hook cursor"});
-    assert_eq!(json_in(&checkout, file)["hooks"]["stop"], json!([own, ours]));
+    let ours = "sharpsight --solution . --property 'A=1' hook cursor";
+    let expected = json!({
+        "stop": [other, {"command": ours}],
+        "postToolUse": [wrapped],
+        "beforeSubmitPrompt": [{"command": ours, "timeout": 5}],
+    });
+    assert_eq!(json_in(&checkout, file)["hooks"], expected);
     assert!(
         run(&checkout, "setup cursor --write")
             .stdout

@@ -170,7 +170,7 @@ fn check<'s>(
                 errors.found.retain(is_chosen);
                 errors.doubtful.retain(|(_, diagnostic)| is_chosen(diagnostic));
             }
-            balance = Some((mended, remaining));
+            balance = Some((mended.len(), remaining));
             errors
         }
     };

@@ -25,10 +25,11 @@ pub struct Addition {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
+    /// Of an object that is there, only the command line is set, and the fields that it lacks.
     Set,
     /// The user's own value wins.
     Default,
-    /// The keys lead to a list of hooks, in which it takes the place of our earlier one.
+    /// The keys lead to a list of hooks, to which it is added unless our hook is there.
     Hook,
 }
 
@@ -123,7 +124,7 @@ pub fn gemini(commands: &Commands) -> Vec<Addition> {
 pub fn cursor(commands: &Commands) -> Vec<Addition> {
     let (file, entry) = (File::Project(".cursor/hooks.json"), json!({"command": commands.hook}));
     let hooks =
-        ["sessionStart", "postToolUse", "stop"].map(|event| hook(file, event, entry.clone()));
+        ["beforeSubmitPrompt", "postToolUse", "stop"].map(|event| hook(file, event, entry.clone()));
     [version(file)].into_iter().chain(hooks).collect()
 }
 

@@ -7,6 +7,9 @@ use super::client::Client;
 use super::flags::Flags;
 use super::places::PROJECT_FOLDER;
 
+/// The server's flags that the hook and the language server get too.
+const SHARED_FLAGS: [&str; 3] = ["solution", "root", "property"];
+
 pub struct Launch {
     /// The program, or a launcher with its own arguments.
     start: Vec<String>,
@@ -62,7 +65,7 @@ impl Launch {
 
     /// The command line of a subcommand that reads the same solution. It runs in the project's folder.
     pub fn line_of(&self, subcommand: &[&str]) -> Vec<String> {
-        let flags = self.flags.words(|name| ["solution", "root", "property"].contains(&name));
+        let flags = self.flags.words(|name| SHARED_FLAGS.contains(&name));
         let flags = flags.into_iter().map(|word| word.replacen(PROJECT_FOLDER, ".", 1));
         self.with_arguments(flags.chain(subcommand.iter().map(|&it| it.to_owned())).collect())
     }
@@ -71,6 +74,16 @@ impl Launch {
         let separator = (self.needs_separator && !arguments.is_empty()).then(|| "--".to_owned());
         self.start.iter().cloned().chain(separator).chain(arguments).collect()
     }
+}
+
+/// Whether a command line is nothing but what [`Launch::line_of`] makes for a subcommand of two words.
+pub fn is_plain_subcommand(words: &[String]) -> bool {
+    let rest =
+        Start::of(words).filter(|_| !words[0].contains('=')).map(|start| &words[start.length..]);
+    rest.and_then(|rest| Flags::split(rest).ok()).is_some_and(|(flags, others)| {
+        flags.words(|name| !SHARED_FLAGS.contains(&name)).is_empty()
+            && others.iter().filter(|word| *word != "--").count() == 2
+    })
 }
 
 /// The first words of a command line, up to the one that names the server.

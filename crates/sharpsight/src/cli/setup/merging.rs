@@ -1,11 +1,13 @@
 //! Puts an [`Addition`] into a JSON file. All else in it stays, comments and layout too.
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
+use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::Value;
 
 use super::NAME;
 use super::additions::{Addition, Mode};
+use super::launch::is_plain_subcommand;
+use crate::hook_formats::CLIENTS;
 
 pub fn parse_json(text: &str) -> Result<CstRootNode, String> {
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
@@ -31,17 +33,18 @@ pub fn merge(text: &str, addition: &Addition) -> Result<String, String> {
         (Mode::Hook, _) => {
             let list =
                 object.array_value_or_create(key).ok_or(format!("its `{key}` is not a list"))?;
-            let (same, outdated): (Vec<_>, Vec<_>) =
-                list.elements().into_iter().filter(is_our_hook).partition(|it| is_same(it, value));
-            outdated.into_iter().for_each(CstNode::remove);
-            if same.is_empty() {
-                list.append(input(value));
+            let wanted = value["hooks"].get(0).unwrap_or(value);
+            match list.elements().iter().flat_map(hooks_in).find(mentions_our_hook) {
+                Some(hook) if is_as_setup_wrote(&hook, wanted) => update(&hook, wanted),
+                Some(_) => {}
+                None => drop(list.append(input(value))),
             }
         }
         (_, None) => drop(object.append(key, input(value))),
-        (Mode::Set, Some(field)) if !field.value().is_some_and(|it| is_same(&it, value)) => {
-            field.set_value(input(value));
-        }
+        (Mode::Set, Some(field)) => match field.object_value() {
+            Some(entry) => update(&entry, value),
+            None => field.set_value(input(value)),
+        },
         _ => {}
     }
     Ok(root.to_string())
@@ -51,20 +54,46 @@ fn is_same(node: &CstNode, value: &Value) -> bool {
     node.to_serde_value().as_ref() == Some(value)
 }
 
-/// Whether an entry of a list of hooks runs our hook, and nothing of the user's.
-fn is_our_hook(entry: &CstNode) -> bool {
-    let runs_ours = |hook: &Value| {
-        let command = hook["command"].as_str().unwrap_or_default();
-        let words: Vec<_> = command.split_whitespace().rev().collect();
-        let is_command = command.contains(NAME)
-            && words.get(1) == Some(&"hook")
-            && !command.contains(['&', ';', '|']);
-        is_command || hook["server"] == NAME && hook["tool"] == "hook"
-    };
-    entry.to_serde_value().is_some_and(|entry| match entry["hooks"].as_array() {
-        Some(hooks) => !hooks.is_empty() && hooks.iter().all(runs_ours),
-        None => runs_ours(&entry),
-    })
+/// Sets what says how our program is run, and adds the fields that are missing. The user's own stay.
+fn update(entry: &CstObject, wanted: &Value) {
+    for (key, value) in wanted.as_object().into_iter().flatten() {
+        let is_ours = ["command", "args", "input"].contains(&key.as_str());
+        match entry.get(key) {
+            None => drop(entry.append(key, input(value))),
+            Some(field) if is_ours && !field.value().is_some_and(|it| is_same(&it, value)) => {
+                field.set_value(input(value));
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+/// An entry of a list of hooks is a hook, or a group of them.
+fn hooks_in(entry: &CstNode) -> Vec<CstObject> {
+    let Some(entry) = entry.as_object() else { return Vec::new() };
+    match entry.array_value("hooks") {
+        Some(group) => group.elements().iter().filter_map(CstNode::as_object).collect(),
+        None => vec![entry],
+    }
+}
+
+fn mentions_our_hook(hook: &CstObject) -> bool {
+    let hook = hook.to_serde_value().unwrap_or_default();
+    let command = hook["command"].as_str().unwrap_or_default();
+    command.contains(NAME)
+        && CLIENTS.iter().any(|client| command.contains(&format!(" hook {client}")))
+        || hook["server"] == NAME && hook["tool"] == "hook"
+}
+
+/// Whether a hook is of the wanted sort, and has no command that its user has added to.
+fn is_as_setup_wrote(hook: &CstObject, wanted: &Value) -> bool {
+    let hook = hook.to_serde_value().unwrap_or_default();
+    match (hook["command"].as_str(), wanted.get("command")) {
+        (Some(command), Some(_)) => {
+            shlex::split(command).is_some_and(|words| is_plain_subcommand(&words))
+        }
+        (own, other) => own.is_none() && other.is_none(),
+    }
 }
 
 fn input(value: &Value) -> CstInputValue {
