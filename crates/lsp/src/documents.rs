@@ -17,7 +17,7 @@ pub(crate) struct Document {
     pub version: i32,
     /// Without a byte order mark, which some agents read as part of the text.
     pub text: String,
-    has_mark: bool,
+    pub has_mark: bool,
     /// Whether its text differed from the file's when it last changed. Only then does it hide the
     /// file. So an edit by a shell is seen, which an agent's client does not report.
     pub is_unsaved: bool,

@@ -113,12 +113,11 @@ fn text_edits(view: &View, file: &NewFile) -> Result<Vec<TextEdit>> {
     }
     // Clients do not agree on whether a lone CR ends a line, or on whether the mark of a file that is
     // not open is a column. So all up to the next place that they agree on is replaced whole.
+    let is_marked = bytes.starts_with(MARK.to_string().as_bytes());
     let has_lone_cr = original.text.replace("\r\n", "").contains('\r');
     let agreed = match original.text.find('\n') {
         _ if has_lone_cr && !counting.ignores_lone_cr => original.text.len(),
-        first_end if bytes.starts_with(MARK.to_string().as_bytes()) => {
-            first_end.map_or(original.text.len(), |at| at + 1)
-        }
+        first_end if is_marked => first_end.map_or(original.text.len(), |at| at + 1),
         _ => 0,
     };
     let (early, late) = file
@@ -128,12 +127,15 @@ fn text_edits(view: &View, file: &NewFile) -> Result<Vec<TextEdit>> {
     if let Some(last) = early.last() {
         let end = (last.span.end as usize).max(agreed);
         let text = replaced(&original.text[..end], early);
+        // A client that has the mark in the text of one file has it in all.
+        let has_mark = counting.has_mark
+            || is_marked && view.context.documents.open.values().any(|it| it.has_mark);
         let mut range = lines.range(Span::new(0, end as u32));
         // The last line has no line after it to end at, but a column past its end means its end.
         range.end.character += u32::from(range.end.line == 0);
         edits.push(TextEdit::new(
             Range::new(Position::default(), range.end),
-            if counting.has_mark { format!("{MARK}{text}") } else { text },
+            if has_mark { format!("{MARK}{text}") } else { text },
         ));
     }
     edits.extend(late.iter().map(|it| TextEdit::new(lines.range(it.span), it.text.clone())));

@@ -71,10 +71,16 @@ impl Bench<'_> {
         let body = body.context("the file has no method with a block")?;
         let statement: fn(usize) -> String = |round| format!("\n            _ = {round};");
         let method = |round| format!("\n\n        internal int Added{round}() => GetHashCode();");
+        let using = |round| format!("using Unused{round} = System.Text;\n");
+        let class = |round| format!("\ninternal static class Added{round}\n{{\n}}\n");
+        let first_using = tree.usings().next().context("the file has no using")?.span().start;
         let mut is_met = true;
-        for (sort, at, text) in
-            [("a body", body.start + 1, statement), ("a declaration", body.end, method)]
-        {
+        for (sort, at, text) in [
+            ("a body", body.start + 1, statement),
+            ("a declaration", body.end, method),
+            ("the usings", first_using, using),
+            ("the types", original.len() as u32, class),
+        ] {
             let (before, after) = original.split_at(at as usize);
             let mut times = [const { Vec::new() }; 3];
             for round in 0..EDIT_ROUNDS {

@@ -366,3 +366,41 @@ fn an_agent_that_leaves_its_folder_keeps_its_solution_and_odd_output_hides_nothi
     assert!(message_of(&run(&checkout, "codex", event.as_bytes())).starts_with(TOLD));
     assert_eq!(checkout.run(&["--no-such-flag", "hook", "gemini"]).code, 0);
 }
+
+#[test]
+fn a_type_or_a_using_reaches_the_files_that_never_spell_it() {
+    let make = "using Paper;\nnamespace Shop;\npublic static class Make { public static Item One() => null; }\n";
+    let edits = [
+        ("Core/Hiding.cs", "namespace Shop; public class Item { }".to_owned()),
+        ("Core/Make.cs", make.replace("Paper", "New")),
+        ("Core/Moved.cs", "namespace Paper { public static class More { public static void Size(this Item it) { } } }".to_owned()),
+        ("Core/Space.cs", "namespace Shop.Item { }".to_owned()),
+    ];
+    let mut answers = Vec::new();
+    for (file, text) in edits {
+        let checkout = without_git();
+        checkout.write("Core/Make.cs", make);
+        let items = "namespace Paper { public class Item { } public static class Sizes { public static int Size(this Item it) => 0; } }";
+        checkout.write(
+            "Core/Items.cs",
+            format!("{items}\nnamespace New {{ public class Item {{ }} }}\n"),
+        );
+        checkout.write(
+            "App/Use.cs",
+            "using Paper;\nclass Use { int Get() => Shop.Make.One().Size(); }\n",
+        );
+        answers.push(Agent::begin(&checkout, "one").write(file, &text));
+    }
+    check(
+        &answers.join("\n"),
+        expect![[r#"
+            sharpsight: 1 new C# error
+            App/Use.cs:2:26 error CS1929 Shop.Item has no member Size, and Sizes.Size(Item) extends Paper.Item
+            sharpsight: 1 new C# error
+            App/Use.cs:2:26 error CS1929 New.Item has no member Size, and Sizes.Size(Item) extends Paper.Item
+            sharpsight: 1 new C# error
+            App/Use.cs:2:42 error CS0121 ambiguous between Sizes.Size(Item), More.Size(Item)
+            sharpsight: 1 new C# error
+            Core/Make.cs:3:42 error CS0118 Item is a namespace here, not a type"#]],
+    );
+}

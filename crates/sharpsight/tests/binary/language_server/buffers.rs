@@ -100,7 +100,7 @@ fn edits_are_right_however_a_client_counts_a_mark_or_a_lone_cr() {
     check(
         &editor.show(&renamed),
         expect![[
-            r#"{changes:{Code.cs:[{newText:Bag,range:0:7-0:11}],Mac.cs:[{newText:// A comment.\rclass C : Bag { }\r,range:0:0-2:0}],Marked.cs:[{newText:class A : Bag { }\n,range:0:0-1:0},{newText:Bag,range:1:10-1:14}]}}"#
+            r#"{changes:{Code.cs:[{newText:Bag,range:0:7-0:11}],Mac.cs:[{newText:// A comment.\rclass C : Bag { }\r,range:0:0-2:0}],Marked.cs:[{newText:﻿class A : Bag { }\n,range:0:0-1:0},{newText:Bag,range:1:10-1:14}]}}"#
         ]],
     );
     checkout.write("Japanese.cs", b"/* \x93\xfa\x96\x7b */ class D : Cart { }\n");
