@@ -152,11 +152,7 @@ def check(case: str, binary: Path, repository: str, folder: Path) -> list[str]:
     environment |= {"HOME": str(home), "PATH": f"{binary.parent}{os.pathsep}{os.environ['PATH']}"}
 
     def run(*command: str) -> None:
-        done = subprocess.run(
-            command, cwd=work, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=180
-        )
-        if done.returncode != 0:
-            sys.exit(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
+        subprocess.run(command, cwd=work, env=environment, stdin=subprocess.DEVNULL, timeout=180, check=True)
 
     run("git", "init", "--quiet")
     run("git", "add", ".")

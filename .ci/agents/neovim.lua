@@ -28,18 +28,30 @@ end
 ---@return string
 local function errors()
   local found = vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR })
-  return table.concat(vim.tbl_map(function(it) return it.code end, found), ' ')
+  return table.concat(vim.tbl_map(function(it)
+    return it.code
+  end, found), ' ')
 end
 
 vim.cmd.edit('tests/Shop.Tests/CartTests.cs')
-await('a client', function() return #vim.lsp.get_clients({ bufnr = 0 }) == 1 end)
+await('a client', function()
+  return #vim.lsp.get_clients({ bufnr = 0 }) == 1
+end)
 
 go_to([[cart\.\zsRemove]])
 vim.lsp.buf.definition()
-await('the definition', function() return vim.fn.expand('%:t') == 'Cart.cs' and vim.fn.expand('<cword>') == 'Remove' end)
+await('the definition', function()
+  return vim.fn.expand('%:t') == 'Cart.cs' and vim.fn.expand('<cword>') == 'Remove'
+end)
 
-vim.lsp.buf.references(nil, { on_list = function(list) vim.fn.setqflist(list.items) end })
-await('the references', function() return #vim.fn.getqflist() == 2 end)
+vim.lsp.buf.references(nil, {
+  on_list = function(list)
+    vim.fn.setqflist(list.items)
+  end,
+})
+await('the references', function()
+  return #vim.fn.getqflist() == 2
+end)
 
 vim.lsp.buf.rename('Drop')
 await('a rename', function()
@@ -49,16 +61,22 @@ end)
 
 -- Nothing is saved, so all that follows rests on the buffers.
 vim.fn.append(vim.fn.line('$') - 1, '    public object Text() => new StringBuilder();')
-await('diagnostics, each once', function() return errors() == 'CS0246' end)
+await('diagnostics, each once', function()
+  return errors() == 'CS0246'
+end)
 
 go_to('StringBuilder')
 vim.lsp.buf.code_action({ context = { only = { 'quickfix' } }, apply = true })
-await('a code action', function() return buffer_has('using System.Text;') and errors() == '' end)
+await('a code action', function()
+  return buffer_has('using System.Text;') and errors() == ''
+end)
 
 vim.cmd([[%s/new StringBuilder()/new StringBuilder()./]])
 go_to([[StringBuilder()\.\zs;]])
 local position = vim.lsp.util.make_position_params(0, 'utf-16')
 local _, answer = next(vim.lsp.buf_request_sync(0, 'textDocument/completion', position, 30000))
 await('completion', function()
-  return vim.iter(answer.result.items):any(function(it) return it.label == 'AppendLine' end)
+  return vim.iter(answer.result.items):any(function(it)
+    return it.label == 'AppendLine'
+  end)
 end)
