@@ -47,8 +47,7 @@ pub fn changes_between(
     let mut paths = paths_at_stake(before, after, &inputs, None, control)?;
     // The count of those that remain takes a check of all files. Each file that has a diagnostic
     // is then compared too, so a new one is found however far the change has reached.
-    let everywhere =
-        Checked::run(after, &files_to_check(&Scope::everything(after)), control)?.certain;
+    let everywhere = Checked::run_on_all(after, control)?.certain;
     let with_diagnostics: FxHashSet<_> = everywhere.iter().map(|it| it.file.as_str()).collect();
     let all_paths = after.files().iter().map(|file| file.relative_path.as_str());
     paths.extend(all_paths.filter(|path| with_diagnostics.contains(path)));

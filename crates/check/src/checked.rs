@@ -1,12 +1,14 @@
 //! Checks files, and sorts what it finds into certain diagnostics and doubts.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use sharpsight_navigation::{AnalysisError, Scope, inputs_of, project_of};
 use sharpsight_project::MarkupKind;
 use sharpsight_semantic::{Code, Fault, FileId, Premise};
 use sharpsight_syntax::{Span, SyntaxError};
-use sharpsight_workspace::{Control, Snapshot};
+use sharpsight_workspace::{Control, LastCheck, Snapshot};
 
+use crate::affected::affected_files;
 use crate::certainty::Judge;
 use crate::severity::{Severities, Warning, is_about_nullability};
 use crate::unused::unused_in;
@@ -28,6 +30,8 @@ pub(crate) struct Checked<'s> {
     pub doubted: Vec<Doubted<'s>>,
     /// The warnings that a suppressor may lift.
     pub liftable: Vec<(Doubt, Diagnostic)>,
+    /// The files that have a fault, even one that is not reported, or that other files could give one.
+    unsettled: Vec<FileId>,
 }
 
 /// A fault that is an error unless something unseen explains it.
@@ -57,6 +61,7 @@ struct FileCheck<'s, 'j> {
     certain: Vec<Diagnostic>,
     doubted: Vec<Doubted<'s>>,
     liftable: Vec<(Doubt, Diagnostic)>,
+    is_unsettled: bool,
 }
 
 /// The files of a scope, and those that the SDK writes for its `Using` items.
@@ -75,6 +80,39 @@ pub(crate) fn holds_using_items(snapshot: &Snapshot, file: FileId) -> bool {
 }
 
 impl<'s> Checked<'s> {
+    /// Checks a whole solution, and passes over the files that its last check has settled.
+    pub fn run_on_all(snapshot: &'s Snapshot, control: &Control) -> Result<Self, AnalysisError> {
+        let (affected, unsettled) = match snapshot.last_check() {
+            LastCheck::None => (Vec::new(), None),
+            LastCheck::Own(unsettled) => (Vec::new(), Some(unsettled)),
+            LastCheck::Earlier(then, unsettled) => {
+                (affected_files(&then, snapshot, None, control)?, Some(unsettled))
+            }
+        };
+        let path_of = |&file: &FileId| &snapshot.source(file).relative_path;
+        let mut files = files_to_check(&Scope::everything(snapshot));
+        if let Some(unsettled) = unsettled {
+            let affected: FxHashSet<_> = affected.iter().map(path_of).collect();
+            // A missing entry point is reported in the first file, whichever has lost it.
+            let first_of =
+                |id| snapshot.files_of(id).find(|&it| snapshot.source(it).is_written_csharp());
+            let programs = snapshot
+                .model()
+                .compilation_ids()
+                .filter(|&id| snapshot.model().input(id).is_program);
+            let first_files: Vec<_> = programs.filter_map(first_of).collect();
+            files.retain(|file| {
+                first_files.contains(file)
+                    || affected.contains(path_of(file))
+                    || unsettled.contains(path_of(file))
+                    || !snapshot.source(*file).is_written_csharp()
+            });
+        }
+        let checked = Self::run(snapshot, &files, control)?;
+        snapshot.record_check(checked.unsettled.iter().map(path_of).cloned().collect());
+        Ok(checked)
+    }
+
     pub fn run(
         snapshot: &'s Snapshot,
         files: &[FileId],
@@ -84,8 +122,16 @@ impl<'s> Checked<'s> {
         let (judge, severities) = (&Judge::new(snapshot, control), &Severities::new(snapshot));
         let check_file = |&file: &FileId| {
             let (certain, doubted, liftable) = Default::default();
-            let mut check =
-                FileCheck { snapshot, judge, severities, file, certain, doubted, liftable };
+            let mut check = FileCheck {
+                snapshot,
+                judge,
+                severities,
+                file,
+                certain,
+                doubted,
+                liftable,
+                is_unsettled: false,
+            };
             check.run(control).map(|()| check)
         };
         let checks = files.par_iter().map(check_file).collect::<Result<Vec<_>, _>>()?;
@@ -94,6 +140,11 @@ impl<'s> Checked<'s> {
         control.check()?;
 
         let (mut certain, mut doubted, mut liftable) = (Vec::new(), Vec::new(), Vec::new());
+        let unsettled = checks
+            .iter()
+            .filter(|it| it.is_unsettled || !it.certain.is_empty())
+            .map(|it| it.file)
+            .collect();
         for check in checks {
             let file = check.file;
             certain.extend(
@@ -109,7 +160,7 @@ impl<'s> Checked<'s> {
         doubted.dedup_by_key(|it| place(it));
         liftable.sort();
         liftable.dedup();
-        Ok(Self { certain: merged(snapshot, certain), doubted, liftable })
+        Ok(Self { certain: merged(snapshot, certain), doubted, liftable, unsettled })
     }
 }
 
@@ -141,7 +192,9 @@ impl<'s> FileCheck<'s, '_> {
             }
         }
         if is_parsed {
-            for fault in unused_in(snapshot, file, control)? {
+            let unused = unused_in(snapshot, file, control)?;
+            self.is_unsettled |= unused.is_some();
+            for fault in unused.unwrap_or_default() {
                 self.add(&fault);
             }
             self.add_missing_entry_point();
@@ -217,6 +270,7 @@ impl<'s> FileCheck<'s, '_> {
             severity = self.severities.of(Warning { id, file: self.file, offset, by_default })?;
             suppressor = self.judge.suppressor_of(fault, id);
         }
+        self.is_unsettled = true;
         match self.judge.doubt_about(fault) {
             None => {}
             // The syntax error is reported itself, and what follows from it would be noise.

@@ -29,7 +29,13 @@ pub fn quick_check(
                 || source.stems_from_source() && only.iter().any(|file| source.stems_from(file))
         });
     }
-    let Checked { certain, doubted, liftable } = Checked::run(snapshot, &files, control)?;
+    let is_whole =
+        only.is_none() && snapshot.model().compilation_ids().all(|id| scope.contains(id));
+    let Checked { certain, doubted, liftable, .. } = if is_whole {
+        Checked::run_on_all(snapshot, control)?
+    } else {
+        Checked::run(snapshot, &files, control)?
+    };
     // A missing package leaves thousands of names in doubt, for one reason. Those are only counted.
     let (mut listed, mut counted): (Vec<_>, Vec<_>) =
         doubted.into_iter().partition(is_of_generated_code);

@@ -9,20 +9,24 @@ use sharpsight_workspace::{Control, Snapshot};
 /// Code with one of these words can hand a struct to native code, and so use a field unnamed.
 const NATIVE_WORDS: [&str; 2] = ["extern", "unsafe"];
 
-/// The warnings of unused fields, events and parameters that a file declares.
+/// The warnings of unused fields, events and parameters that a file declares. It gives `None` if the
+/// file itself uses them all, whatever other files do.
 pub(crate) fn unused_in(
     snapshot: &Snapshot,
     file: FileId,
     control: &Control,
-) -> Result<Vec<Fault>, AnalysisError> {
+) -> Result<Option<Vec<Fault>>, AnalysisError> {
     let model = snapshot.model();
     let declared = model.storage_in(file, snapshot.outline(file));
     if declared.is_empty() {
-        return Ok(Vec::new());
+        return Ok(None);
     }
     // Nearly every field is used in its own file, and then no other file is bound.
     let mut tally = Tally::default();
     tally.add_file(snapshot, file, control)?;
+    if declared.iter().all(|storage| storage.is_used_by(tally.of(storage))) {
+        return Ok(None);
+    }
     let mut faults = Vec::new();
     for storage in declared {
         if storage.is_used_by(tally.of(&storage)) || may_have_unseen_uses(snapshot, &storage) {
@@ -35,7 +39,7 @@ pub(crate) fn unused_in(
         }
         faults.extend(storage.fault(model, tally.of(&storage)));
     }
-    Ok(faults)
+    Ok(Some(faults))
 }
 
 /// What the files that were read so far do with storage.

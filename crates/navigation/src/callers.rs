@@ -1,12 +1,11 @@
 //! Who calls a member, and who calls those, through virtual dispatch.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sharpsight_workspace::Control;
 
 use crate::entity::{Entity, EntityKind, EntitySet};
 use crate::error::{AnalysisError, ErrorKind};
-use crate::references::{Reference, ReferenceKind, find_references};
+use crate::references::{Reference, ReferenceKind, find_references_of_each};
 use crate::unresolved::Blindness;
 
 pub struct Caller<'s> {
@@ -48,13 +47,12 @@ pub fn find_callers<'s>(
     for depth in 1..=max_depth {
         control.report(&format!("Finding callers at depth {depth}"));
         let level = found.len();
-        let searches: Result<Vec<_>, _> =
-            callees.par_iter().map(|&callee| find_references(callee, false, control)).collect();
-        for (callee, references) in callees.into_iter().zip(searches?) {
-            sites.extend(references.blindness.sites);
-            gaps.extend(references.blindness.gaps);
+        let searches = find_references_of_each(&callees, false, control)?;
+        sites.extend(searches.blindness.sites);
+        gaps.extend(searches.blindness.gaps);
+        for (callee, references) in callees.into_iter().zip(searches.found) {
             let first = found.len();
-            for site in references.found.into_iter().filter(|site| is_call(site.kind)) {
+            for site in references.into_iter().filter(|site| is_call(site.kind)) {
                 let member = site.enclosing;
                 let key = member.and_then(|member| member.location());
                 let key =

@@ -65,7 +65,10 @@ pub use location::{
 };
 pub use nearest::{most_alike, nearest};
 pub use references::unlinked::unlinked_users;
-pub use references::{Reference, ReferenceKind, References, find_references, used_extensions};
+pub use references::{
+    Reference, ReferenceKind, References, ReferencesOfEach, find_references,
+    find_references_of_each, used_extensions,
+};
 pub use scope::{Scope, is_in_other_dotnet_language};
 pub use search::{SymbolQuery, Symbols, find_symbols};
 pub use select::spelling::{Segment, Spelling, type_tokens};

@@ -22,7 +22,7 @@ pub fn find_around<T>(outline: &Tree, offset: u32, look: impl Fn(Node) -> Option
         |innermost: Node| [innermost].into_iter().chain(innermost.ancestors()).find_map(&look);
     let node = outline.node_at(offset);
     if node.kind() == Kind::Deferred
-        && let Some(found) = search(outline.parse_deferred(node).node_at(offset))
+        && let Some(found) = search(outline.body_of(node).node_at(offset))
     {
         return Some(found);
     }

@@ -55,8 +55,12 @@ impl Server {
     /// to hold it.
     pub fn call(&self, name: &str, raw: &Map<String, Value>, control: &Control) -> Reply {
         let (started, ledger) = (Instant::now(), Ledger::default());
-        let result =
-            contain_panic(|| self.run(self.registry.resolve(name, raw)?, &ledger, control));
+        let run =
+            || contain_panic(|| self.run(self.registry.resolve(name, raw)?, &ledger, control));
+        let result = control.enforcing_deadline(run).map_err(|error| match control.check() {
+            Err(cause) if error.code == "cancelled" => cause.into(),
+            _ => error,
+        });
         let outcome = result.as_ref().map_or_else(|error| error.code, |_| "answered");
         tracing::info!("{name}: {outcome} in {} ms", started.elapsed().as_millis());
         let output = result.unwrap_or_else(|error| self.failure(error, raw, &ledger));

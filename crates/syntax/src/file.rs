@@ -87,6 +87,20 @@ impl Tree {
         Tree::new(self.source.clone(), parsed.arena, parsed.root, parsed.errors)
     }
 
+    /// Like [`Self::parse_deferred`], for a caller that comes back for each of many places. The last
+    /// long body is kept, so that it is not parsed once for each.
+    pub fn body_of(&self, deferred: Node<'_>) -> Arc<Tree> {
+        const LONG_BYTES: u32 = 8 << 10;
+        if deferred.span().len() < LONG_BYTES {
+            return Arc::new(self.parse_deferred(deferred));
+        }
+        let mut kept = self.long_body.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        match &*kept {
+            Some((id, body)) if *id == deferred.id() => body.clone(),
+            _ => kept.insert((deferred.id(), Arc::new(self.parse_deferred(deferred)))).1.clone(),
+        }
+    }
+
     /// A hash of what the file declares. It is equal for two outlines that differ only in layout,
     /// comments and deferred bodies, and the node ids of two such outlines agree.
     ///

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A half-open range of byte offsets in a file.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -92,6 +92,16 @@ pub(crate) fn find_line_end(bytes: &[u8], mut from: usize) -> usize {
 pub struct LineIndex {
     text: Arc<str>,
     starts: Vec<u32>,
+    /// How many UTF-16 units come before each block of the text. Only a very long line needs them.
+    units_before_block: OnceLock<Vec<u32>>,
+}
+
+const BLOCK_BYTES: usize = 512;
+
+/// The UTF-16 units of the characters that start in some UTF-8.
+fn units_in(bytes: &[u8]) -> u32 {
+    let is_continuation = |byte: u8| byte & 0xC0 == 0x80;
+    bytes.iter().map(|&byte| u32::from(!is_continuation(byte)) + u32::from(byte >= 0xF0)).sum()
 }
 
 impl LineIndex {
@@ -104,7 +114,7 @@ impl LineIndex {
         loop {
             at = find_line_end(bytes, at);
             if at == bytes.len() {
-                return LineIndex { text, starts };
+                return LineIndex { text, starts, units_before_block: OnceLock::new() };
             }
             at += line_end_len(bytes, at);
             starts.push(at as u32);
@@ -123,15 +133,34 @@ impl LineIndex {
     pub fn line_column(&self, offset: u32) -> LineColumn {
         let line = self.line(offset);
         let start = self.starts[line as usize - 1] as usize;
-        let before = &self.text[start..self.text.floor_char_boundary(offset as usize).max(start)];
-        let units = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
-        LineColumn { line, column: units as u32 + 1 }
+        let end = self.text.floor_char_boundary(offset as usize).max(start);
+        let units = match end - start <= 2 * BLOCK_BYTES {
+            true => units_in(&self.text.as_bytes()[start..end]),
+            false => self.units_before(end) - self.units_before(start),
+        };
+        LineColumn { line, column: units + 1 }
+    }
+
+    fn units_before(&self, offset: usize) -> u32 {
+        let bytes = self.text.as_bytes();
+        let blocks = self.units_before_block.get_or_init(|| {
+            let sums = bytes.chunks(BLOCK_BYTES).scan(0, |sum, block| {
+                *sum += units_in(block);
+                Some(*sum)
+            });
+            [0].into_iter().chain(sums).collect()
+        });
+        let block = offset / BLOCK_BYTES;
+        blocks[block] + units_in(&bytes[block * BLOCK_BYTES..offset])
     }
 
     /// A one-based line without its line end.
     pub fn line_span(&self, line: u32) -> Option<Span> {
         let start = *self.starts.get(line.checked_sub(1)? as usize)?;
-        Some(Span::new(start, find_line_end(self.text.as_bytes(), start as usize) as u32))
+        // A line end has at most three bytes, so a long line need not be read.
+        let next = self.starts.get(line as usize).map_or(self.text.len(), |&next| next as usize);
+        let near_end = self.text.floor_char_boundary(next.saturating_sub(3)).max(start as usize);
+        Some(Span::new(start, find_line_end(self.text.as_bytes(), near_end) as u32))
     }
 
     /// The offset of a position; none if it lies beyond its line's end or inside a character.

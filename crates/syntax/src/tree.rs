@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use smallvec::SmallVec;
 
@@ -110,6 +110,8 @@ pub struct Tree {
     errors: Vec<SyntaxError>,
     parents: OnceLock<Vec<Option<NodeId>>>,
     pub(crate) fingerprint: OnceLock<u64>,
+    /// See [`Self::body_of`].
+    pub(crate) long_body: Mutex<Option<(NodeId, Arc<Tree>)>>,
 }
 
 impl Tree {
@@ -122,7 +124,15 @@ impl Tree {
         arena.nodes.shrink_to_fit();
         arena.slots.shrink_to_fit();
         errors.sort_by_key(|error| error.span.start);
-        Tree { source, arena, root, errors, parents: OnceLock::new(), fingerprint: OnceLock::new() }
+        Tree {
+            source,
+            arena,
+            root,
+            errors,
+            parents: OnceLock::new(),
+            fingerprint: OnceLock::new(),
+            long_body: Mutex::default(),
+        }
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -167,7 +177,7 @@ impl Tree {
     /// The innermost node that holds an offset; the root if no other does.
     pub fn node_at(&self, offset: u32) -> Node<'_> {
         let mut node = self.root();
-        while let Some(child) = node.children().find(|child| child.span().contains(offset)) {
+        while let Some(child) = node.child_at(offset) {
             node = child;
         }
         node
@@ -269,6 +279,24 @@ impl<'t> Node<'t> {
     /// The first call on a tree walks all of it.
     pub fn parent(self) -> Option<Node<'t>> {
         self.tree.parents()[self.id.index()].map(|id| self.tree.node(id))
+    }
+
+    fn child_at(self, offset: u32) -> Option<Node<'t>> {
+        let holds = |child: &Node| child.span().contains(offset);
+        // A block or a type may have thousands of children, which are in order and do not overlap.
+        let list = match self.shape() {
+            Shape::Block { statements: list } | Shape::TypeDecl { members: list, .. } => list,
+            _ => return self.children().find(holds),
+        };
+        let (mut low, mut high) = (0, list.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            match list.get(middle)?.span().end <= offset {
+                true => low = middle + 1,
+                false => high = middle,
+            }
+        }
+        list.get(low).filter(holds).or_else(|| self.children().find(holds))
     }
 
     /// The parent, its parent, and so on.

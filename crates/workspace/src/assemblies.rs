@@ -130,6 +130,15 @@ impl Assemblies {
             .map(|path| self.files[path.as_os_str()].as_ref().ok().map(|loaded| loaded.hash))
     }
 
+    pub fn equals(&self, other: &Self) -> bool {
+        let hash = |it: &Result<Loaded, String>| it.as_ref().ok().map(|loaded| loaded.hash);
+        self.files.len() == other.files.len()
+            && self
+                .files
+                .iter()
+                .all(|(path, own)| other.files.get(path).map(hash) == Some(hash(own)))
+    }
+
     /// One warning for each project and unusable file.
     pub fn failures(&self, solution: &Solution) -> BTreeSet<Diagnostic> {
         let mut warnings = BTreeSet::new();

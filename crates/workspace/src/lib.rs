@@ -56,6 +56,6 @@ pub use fence::Fence;
 pub use limits::Limits;
 pub use markup::Origin;
 pub use past::{KeptPast, bears_on_errors};
-pub use snapshot::Snapshot;
+pub use snapshot::{LastCheck, Snapshot};
 pub use source_file::{Sharer, SourceFile, UnreadFile};
 pub use workspaces::{Opened, Options, Workspaces};

@@ -7,7 +7,7 @@
 //! | A `using` | The users of the file's members whose signatures it changes |
 //! | A type or a namespace that comes or goes | The files that spell it, and the users of their members whose signatures it changes |
 //! | The head of a type, a constant, a global `using` | All files of the projects that can see it |
-//! | A project's settings | Everything |
+//! | A project's settings, an assembly | Everything |
 
 mod declared;
 mod reach;
@@ -31,7 +31,9 @@ pub(crate) fn affected_files(
     control: &Control,
 ) -> Result<Vec<FileId>, AnalysisError> {
     let all = after.files().iter().flat_map(|file| &file.ids).copied();
-    if !std::ptr::eq(before.solution(), after.solution()) && settings(before) != settings(after) {
+    let has_other_settings =
+        !std::ptr::eq(before.solution(), after.solution()) && settings(before) != settings(after);
+    if has_other_settings || !before.has_same_assemblies(after) {
         return Ok(all.collect());
     }
     // Snapshots share their model if no declaration differs.

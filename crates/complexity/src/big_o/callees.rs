@@ -1,5 +1,7 @@
 //! Finds the code that a use of a member runs.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sharpsight_semantic::{
@@ -48,12 +50,18 @@ pub struct Callees<'s> {
     snapshot: &'s Snapshot,
     /// The overrides and implementations of each source member, by its documentation id.
     implementations: FxHashMap<String, Vec<MemberId>>,
+    /// For each compilation and file, its code by the declaration that callers bind to.
+    code: Vec<Vec<OnceLock<CodeByPlace>>>,
 }
+
+type CodeByPlace = FxHashMap<Place, Vec<BodySite>>;
 
 impl<'s> Callees<'s> {
     /// For a program without bodies, which asks nothing.
     pub fn empty(snapshot: &'s Snapshot) -> Self {
-        Self { snapshot, implementations: FxHashMap::default() }
+        let of_files = |id| snapshot.files_of(id).map(|_| OnceLock::new()).collect();
+        let code = snapshot.model().compilation_ids().map(of_files).collect();
+        Self { snapshot, implementations: FxHashMap::default(), code }
     }
 
     /// Implementations count if they are in the newest framework of a project that is no test.
@@ -116,8 +124,8 @@ impl<'s> Callees<'s> {
         let model = self.snapshot.model();
         let member = model.member(id);
         let find_in = |file| {
-            let mut sites = self.snapshot.bodies(file).iter().copied();
-            sites.find(|site| self.is_code_of(site, place, direction))
+            let mut sites = self.code_in(file).get(&place)?.iter().copied();
+            sites.find(|site| self.runs_for(site, direction))
         };
         let beside_declaration = find_in(place.file);
         if beside_declaration.is_some() || member.kind != MemberKind::Method {
@@ -127,20 +135,32 @@ impl<'s> Callees<'s> {
         model.parts(member.owner).iter().find_map(|part| find_in(part.file))
     }
 
-    fn is_code_of(&self, site: &BodySite, place: Place, direction: Direction) -> bool {
-        let model = self.snapshot.model();
-        let (BodyKind::Code { accessor }, Some(Symbol::Member(owner))) = (site.kind, site.owner)
-        else {
-            return false;
-        };
+    fn code_in(&self, file: FileId) -> &CodeByPlace {
+        self.code[file.compilation.0 as usize][file.index as usize].get_or_init(|| {
+            let (model, mut by_place) = (self.snapshot.model(), CodeByPlace::default());
+            for site in self.snapshot.bodies(file) {
+                let (BodyKind::Code { .. }, Some(Symbol::Member(owner))) = (site.kind, site.owner)
+                else {
+                    continue;
+                };
+                for place in
+                    [owner, model.defining_part(owner)].into_iter().filter_map(|id| model.place(id))
+                {
+                    by_place.entry(place).or_default().push(*site);
+                }
+            }
+            by_place
+        })
+    }
+
+    fn runs_for(&self, site: &BodySite, direction: Direction) -> bool {
+        let BodyKind::Code { accessor } = site.kind else { return false };
         let tree = self.snapshot.outline(site.place.file);
         let own_direction = match accessor.map(|accessor| tree.node(accessor).shape()) {
             None | Some(Shape::Accessor { kind: AccessorKind::Get, .. }) => Direction::Read,
             Some(_) => Direction::Write,
         };
-        let is_declared_there = |id| model.place(id) == Some(place);
         own_direction == direction
-            && (is_declared_there(owner) || is_declared_there(model.defining_part(owner)))
             && body_of(tree.node(accessor.unwrap_or(site.place.node))).is_some()
     }
 

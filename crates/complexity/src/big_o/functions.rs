@@ -122,7 +122,7 @@ impl Walker<'_> {
             return Value::default();
         }
         let parameters = self.code.parameter_names(used.member);
-        let mut inner = Walker::new(self.code, self.program, function);
+        let mut inner = Walker::new(self.code, self.program, function, self.writes.clone());
         inner.values = self.values.clone();
         inner.values.retain(|key, _| !parameters.contains(key));
         inner.outer_functions = self.outer_functions.clone();

@@ -1,7 +1,7 @@
 //! Binds some bodies and all that they call, and summarizes each after its callees.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use petgraph::graph::{DiGraph, NodeIndex};
 use rayon::prelude::*;
@@ -14,6 +14,7 @@ use super::callees::{Callee, Callees, Direction, Dispatch};
 use super::code::Code;
 use super::summaries::Summary;
 use super::walker::Walker;
+use super::writes::Write;
 use super::{Assumption, Estimate, Obstacle, Reason};
 use crate::growth::Growth;
 
@@ -22,6 +23,9 @@ struct Unit {
     body: Body,
     /// The bodies that this one may run.
     called: Vec<BodySite>,
+    writes: Arc<[Write]>,
+    /// Its lambdas and local functions, in the order of their starts.
+    functions: Vec<BoundId>,
     summary: OnceLock<Summary>,
 }
 
@@ -101,8 +105,14 @@ impl<'s> Program<'s> {
     fn bind(&self, site: &BodySite, control: &Control) -> Result<Unit, WorkspaceError> {
         let body = self.snapshot.semantics(control).body(site)?;
         control.check()?;
-        let called = self.called_by(self.code(site, &body));
-        Ok(Unit { site: *site, body, called, summary: OnceLock::new() })
+        let code = self.code(site, &body);
+        let (called, writes) = (self.called_by(code), code.writes(body.root).into());
+        let is_function = |&id: &BoundId| {
+            matches!(code.shape(id), Bound::Lambda { .. } | Bound::LocalFunction { .. })
+        };
+        let mut functions: Vec<_> = body.descendants().filter(is_function).collect();
+        functions.sort_by_key(|&id| body[id].span.start);
+        Ok(Unit { site: *site, body, called, writes, functions, summary: OnceLock::new() })
     }
 
     fn code<'a>(&'a self, site: &BodySite, body: &'a Body) -> Code<'a> {
@@ -180,17 +190,15 @@ impl<'s> Program<'s> {
             Some(Symbol::Member(id)) => code.parameter_names(id),
             _ => Vec::new(),
         };
-        Walker::new(code, self, unit.body.root).summarize(parameters)
+        Walker::new(code, self, unit.body.root, unit.writes.clone()).summarize(parameters)
     }
 
     /// Summarizes the innermost lambda or local function around a span.
     fn summarize_nested(&self, unit: &Unit, span: Span) -> Option<Summary> {
         let code = self.code(&unit.site, &unit.body);
-        let is_function_around = |&id: &BoundId| {
-            unit.body[id].span.covers(span)
-                && matches!(code.shape(id), Bound::Lambda { .. } | Bound::LocalFunction { .. })
-        };
-        let innermost = unit.body.descendants().filter(is_function_around).last()?;
+        let started = unit.functions.partition_point(|&id| unit.body[id].span.start <= span.start);
+        let innermost =
+            *unit.functions[..started].iter().rfind(|&&id| unit.body[id].span.covers(span))?;
         let parameters = match code.shape(innermost) {
             Bound::LocalFunction { function, .. } => code.parameter_names(function),
             Bound::Lambda { parameters, .. } => {
@@ -198,7 +206,7 @@ impl<'s> Program<'s> {
             }
             _ => return None,
         };
-        Some(Walker::new(code, self, innermost).summarize(parameters))
+        Some(Walker::new(code, self, innermost, unit.writes.clone()).summarize(parameters))
     }
 }
 

@@ -5,7 +5,7 @@
 //! walk is repeated until these stay as they are.
 
 use std::mem;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharpsight_semantic::BoundId;
@@ -59,7 +59,7 @@ pub struct Walker<'a> {
     /// The body's root, or the lambda or local function that is summarized.
     pub root: BoundId,
     /// Those of the whole body.
-    pub writes: Rc<[Write]>,
+    pub writes: Arc<[Write]>,
     /// The functions that walkers further out have as their roots.
     pub outer_functions: Vec<BoundId>,
 
@@ -99,12 +99,18 @@ pub struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(code: Code<'a>, program: &'a Program<'a>, root: BoundId) -> Self {
+    /// `writes` are those of the whole body that `root` is in.
+    pub fn new(
+        code: Code<'a>,
+        program: &'a Program<'a>,
+        root: BoundId,
+        writes: Arc<[Write]>,
+    ) -> Self {
         Self {
             code,
             program,
             root,
-            writes: code.writes(code.body.root).into(),
+            writes,
             outer_functions: Vec::new(),
             values: FxHashMap::default(),
             depths: FxHashMap::default(),

@@ -1,5 +1,6 @@
 //! [`Outcome`]: the files as a change leaves them, and where each piece of them came from.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +11,8 @@ use sharpsight_syntax::{Span, lexemes};
 use sharpsight_vfs::CodePage;
 use sharpsight_workspace::write::{self, FileEdit, Replacement};
 use sharpsight_workspace::{Control, Edit, Snapshot};
+use similar::DiffOp;
+use similar::udiff::UnifiedDiffHunk;
 
 use super::text::{Piece, Text};
 use super::{Fate, Original, Part, SourceChange};
@@ -17,6 +20,7 @@ use crate::code::layout::{lexeme_around, line_end_at, lines_of, with_line_ends};
 
 /// After this long, a diff settles for hunks that are larger than they need be.
 const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
+const MAX_SEARCHED_REPLACEMENTS: usize = 300;
 
 pub struct NewFile {
     /// A file that is created has none.
@@ -323,12 +327,57 @@ impl NewFile {
     /// The changed lines as hunks of a unified diff, with one line of context.
     pub fn hunks(&self) -> Vec<String> {
         let old = self.original.as_ref().map_or("", |original| &original.text);
-        let diff = similar::TextDiff::configure()
-            .timeout(DIFF_TIMEOUT)
-            .diff_lines(old, self.text.as_str());
-        let mut unified = diff.unified_diff();
-        unified.context_radius(1).missing_newline_hint(false);
-        let hunks = unified.iter_hunks();
+        // A search for the shortest diff is quadratic in the changed lines. With very many, the
+        // replacements say where they are.
+        let is_large = self.replacements.len() > MAX_SEARCHED_REPLACEMENTS;
+        let timeout = if is_large { Duration::ZERO } else { DIFF_TIMEOUT };
+        let diff =
+            similar::TextDiff::configure().timeout(timeout).diff_lines(old, self.text.as_str());
+        let steps = match is_large {
+            true => self.steps_by_replacements(diff.old_slices(), diff.new_slices()),
+            false => diff.ops().to_vec(),
+        };
+        let groups = similar::group_diff_ops(steps, 1).into_iter().filter(|it| !it.is_empty());
+        let hunks = groups.map(|group| UnifiedDiffHunk::new(group, &diff, false));
         hunks.map(|hunk| hunk.to_string().replace('\r', "").trim_end().to_owned()).collect()
+    }
+
+    /// A diff in which just the lines that a replacement touches have changed.
+    fn steps_by_replacements(&self, old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+        let starts_of = |lines: &[&str]| -> Vec<usize> {
+            lines
+                .iter()
+                .scan(0, |next, line| Some(std::mem::replace(next, *next + line.len())))
+                .collect()
+        };
+        let (old_starts, new_starts) = (starts_of(old), starts_of(new));
+        let lines_at = |starts: &[usize], start: usize, end: usize| {
+            starts.partition_point(|&it| it <= start).saturating_sub(1)
+                ..starts.partition_point(|&it| it <= end)
+        };
+        let (mut changed, mut growth) = (Vec::<(Range<usize>, Range<usize>)>::new(), 0);
+        for Replacement { span, text } in &self.replacements {
+            let start = (span.start as usize).saturating_add_signed(growth);
+            growth += text.len() as isize - span.len() as isize;
+            let before = lines_at(&old_starts, span.start as usize, span.end as usize);
+            let after = lines_at(&new_starts, start, start + text.len());
+            match changed.last_mut().filter(|(last, _)| before.start <= last.end) {
+                Some(last) => (last.0.end, last.1.end) = (before.end, after.end),
+                None => changed.push((before, after)),
+            }
+        }
+        let (mut steps, mut old_index, mut new_index) = (Vec::new(), 0, 0);
+        for (before, after) in changed {
+            steps.push(DiffOp::Equal { old_index, new_index, len: before.start - old_index });
+            steps.push(DiffOp::Replace {
+                old_index: before.start,
+                old_len: before.len(),
+                new_index: after.start,
+                new_len: after.len(),
+            });
+            (old_index, new_index) = (before.end, after.end);
+        }
+        steps.push(DiffOp::Equal { old_index, new_index, len: old.len() - old_index });
+        steps
     }
 }

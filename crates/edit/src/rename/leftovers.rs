@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use sharpsight_frameworks::{Mention, MentionKind, Site};
 use sharpsight_navigation::{
-    AnalysisError, Cause, Entity, Location, ReferenceKind, find_references, inputs_of, variables,
+    AnalysisError, Cause, Entity, Location, ReferenceKind, find_references_of_each, inputs_of,
+    variables,
 };
 use sharpsight_syntax::{Kind, Node, Shape, occurrences};
 use sharpsight_workspace::{Control, Snapshot};
@@ -115,27 +116,26 @@ fn add_unedited_uses(
             leftovers.push(Leftover::at(cause, at));
         }
     };
-    for member in &group.members {
-        let references = find_references(member.entity, true, control)?;
-        for site in &references.blindness.sites {
-            let (code, meaning, _) = site.cause.describe();
-            let kind = match site.cause {
-                Cause::InactiveCode => MentionKind::Code(None),
-                Cause::Dynamic => MentionKind::Dynamic,
-                Cause::Markup if is_in_binding(site.location) => MentionKind::Markup,
-                _ => {
-                    add(LeftoverCause { code, meaning }, site.location);
-                    continue;
-                }
-            };
-            let site = Site::at(group.snapshot, site.location)
-                .filter(|_| !edited.contains(&site.location.key()));
-            mentions.extend(site.map(|site| Mention { kind, site, follows: false }));
-        }
-        for reference in &references.found {
-            if reference.kind == ReferenceKind::NameOf && !reference.location.is_generated {
-                add(LeftoverCause::NAMEOF, reference.location);
+    let entities: Vec<_> = group.members.iter().map(|member| member.entity).collect();
+    let references = find_references_of_each(&entities, true, control)?;
+    for site in &references.blindness.sites {
+        let (code, meaning, _) = site.cause.describe();
+        let kind = match site.cause {
+            Cause::InactiveCode => MentionKind::Code(None),
+            Cause::Dynamic => MentionKind::Dynamic,
+            Cause::Markup if is_in_binding(site.location) => MentionKind::Markup,
+            _ => {
+                add(LeftoverCause { code, meaning }, site.location);
+                continue;
             }
+        };
+        let site = Site::at(group.snapshot, site.location)
+            .filter(|_| !edited.contains(&site.location.key()));
+        mentions.extend(site.map(|site| Mention { kind, site, follows: false }));
+    }
+    for reference in references.found.iter().flatten() {
+        if reference.kind == ReferenceKind::NameOf && !reference.location.is_generated {
+            add(LeftoverCause::NAMEOF, reference.location);
         }
     }
     Ok(())

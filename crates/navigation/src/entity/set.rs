@@ -41,6 +41,14 @@ impl EntitySet {
         self.keys.is_empty()
     }
 
+    pub(crate) fn names(&self) -> impl Iterator<Item = Name> {
+        self.names.iter().copied()
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.keys.iter()
+    }
+
     /// Adds an entity, and returns whether it was new.
     pub fn insert(&mut self, entity: Entity) -> bool {
         let model = entity.model();

@@ -11,6 +11,7 @@
 mod doubts;
 mod extensions;
 mod generated;
+mod namesakes;
 mod reference;
 mod skipped;
 mod target;
@@ -20,9 +21,10 @@ pub(crate) mod unlinked;
 mod unspelled;
 
 use sharpsight_semantic::{self as semantic, BodySite, FileId, Role, Symbol, Use};
-use sharpsight_workspace::{BodyFacts, Control};
+use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 
 pub use self::extensions::used_extensions;
+pub use self::namesakes::{ReferencesOfEach, find_references_of_each};
 pub use self::reference::{Reference, ReferenceKind};
 use self::target::{Match, Target};
 use crate::candidates::Filter;
@@ -86,13 +88,11 @@ fn search<'s>(
             Finding::Doubt(doubt) => doubts.push(doubt),
         }
     }
-    // Of several references at one site, the most direct is kept.
-    found.sort_by_key(|reference| {
-        (reference.location.key(), reference.is_implicit, reference.via.is_some(), reference.kind)
-    });
-    found.dedup_by_key(|reference| reference.location.key());
+    put_in_order(&mut found);
 
-    doubts.extend(in_unbound_text(target, filter, &files, control)?);
+    let in_text = in_text_never_bound(snapshot, filter, &files, control)?.into_iter();
+    doubts.extend(in_text.filter(|doubt| target.is_accessible_from(doubt.enclosing)));
+    doubts.extend(doubts_of_its_own(target, filter));
     let is_found = |at: &Location| {
         found.binary_search_by_key(&at.key(), |reference| reference.location.key()).is_ok()
     };
@@ -176,25 +176,44 @@ fn doubt<'s>(
     })
 }
 
-/// The places that may use the target, in text that was never bound.
-fn in_unbound_text<'s>(
-    target: &Target<'s>,
+/// Of several references at one site, the most direct is kept.
+fn put_in_order(found: &mut Vec<Reference>) {
+    found.sort_by_key(|reference| {
+        (reference.location.key(), reference.is_implicit, reference.via.is_some(), reference.kind)
+    });
+    found.dedup_by_key(|reference| reference.location.key());
+}
+
+/// The keyword `operator` finds a `cref` of an operator, but says nothing of which one.
+fn telling_words(filter: &Filter) -> Vec<String> {
+    filter.words.iter().filter(|&word| word != "operator").cloned().collect()
+}
+
+/// A generator writes code for other frameworks that has no use which its active code lacks.
+fn not_generated(snapshot: &Snapshot, files: &[FileId]) -> Vec<FileId> {
+    files.iter().copied().filter(|&it| !snapshot.source(it).is_generated).collect()
+}
+
+/// Where inactive code, or text that the parser skipped, spells a name.
+fn in_text_never_bound<'s>(
+    snapshot: &'s Snapshot,
     filter: &Filter,
     files: &[FileId],
     control: &Control,
 ) -> Result<Vec<Unresolved<'s>>, AnalysisError> {
-    let snapshot = target.entity.snapshot;
-    // The keyword `operator` finds a `cref` of an operator, but says nothing of which one.
-    let words: Vec<_> = filter.words.iter().filter(|&word| word != "operator").cloned().collect();
+    let (words, files) = (telling_words(filter), not_generated(snapshot, files));
+    let mut doubts = unresolved::in_inactive_code(snapshot, &files, &words);
+    doubts.extend(skipped::lost_to_syntax_errors(snapshot, filter, &files, &words, control)?);
+    Ok(doubts)
+}
 
-    // A generator writes code for other frameworks that has no use which its active code lacks.
-    let files: &Vec<_> =
-        &files.iter().copied().filter(|&it| !snapshot.source(it).is_generated).collect();
-    let mut doubts = unresolved::in_inactive_code(snapshot, files, &words);
-    doubts.extend(unspelled::in_inactive_code(target.entity, filter, files));
-    doubts.extend(skipped::lost_to_syntax_errors(snapshot, filter, files, &words, control)?);
+/// The doubts that rest on more than its name: inactive code that may use it unspelled, generated
+/// code, and markup.
+fn doubts_of_its_own<'s>(target: &Target<'s>, filter: &Filter) -> Vec<Unresolved<'s>> {
+    let files = || not_generated(target.entity.snapshot, &target.files());
+    let mut doubts = unspelled::in_inactive_code(target.entity, filter, files);
     doubts.retain(|doubt| target.is_accessible_from(doubt.enclosing));
     doubts.extend(generated::possible_use(target.entity));
-    doubts.extend(target.doubts_in_markup(&words));
-    Ok(doubts)
+    doubts.extend(target.doubts_in_markup(&telling_words(filter)));
+    doubts
 }

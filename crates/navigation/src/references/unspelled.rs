@@ -16,7 +16,7 @@ use crate::unresolved::{Cause, Unresolved};
 pub(super) fn in_inactive_code<'s>(
     entity: Entity<'s>,
     filter: &Filter,
-    files: &[FileId],
+    files: impl FnOnce() -> Vec<FileId>,
 ) -> Vec<Unresolved<'s>> {
     let snapshot = entity.snapshot;
     let Some(owner) = entity.declaring_type() else { return Vec::new() };
@@ -30,6 +30,7 @@ pub(super) fn in_inactive_code<'s>(
     if features.is_empty() && !is_nameless {
         return Vec::new();
     }
+    let files = files();
     // A member with a name is mostly used by that name, so its rare unspelled uses are looked for
     // only in the files that spell its type.
     let is_suspect = |&file: &FileId| {

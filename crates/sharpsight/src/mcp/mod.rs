@@ -15,7 +15,7 @@ use rmcp::model::{
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use sharpsight_workspace::Control;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{Semaphore, mpsc, oneshot};
 
 use crate::registry::schema;
 use crate::server::{Reply, STACK_BYTES, Server};
@@ -38,6 +38,9 @@ const INSTRUCTIONS: &str = "\
     `allowLargeOutput`). Take `offset` and `expectedSnapshotVersion` from `next`. An unknown \
     argument's error lists all that the tool takes.";
 
+/// More calls wait for their turn, since each running one has a thread with a large stack.
+const MAX_RUNNING_CALLS: usize = 16;
+
 /// Serves until stdin closes or the parent process dies.
 pub fn serve(server: Server, timeout: Option<Duration>) -> std::io::Result<()> {
     parent::exit_with_parent();
@@ -48,6 +51,7 @@ pub fn serve(server: Server, timeout: Option<Duration>) -> std::io::Result<()> {
         roots: roots::Roots::default(),
         outbox: stdio.outbox(),
         timeout,
+        turns: Arc::new(Semaphore::new(MAX_RUNNING_CALLS)),
     };
     runtime.block_on(async {
         match adapter.serve(stdio).await {
@@ -63,6 +67,7 @@ struct Adapter {
     roots: roots::Roots,
     outbox: Arc<transport::Outbox>,
     timeout: Option<Duration>,
+    turns: Arc<Semaphore>,
 }
 
 impl Adapter {
@@ -88,6 +93,12 @@ impl Adapter {
         request: CallToolRequestParams,
         context: &RequestContext<RoleServer>,
     ) -> Result<Reply, ErrorData> {
+        let cancelled = || ErrorData::internal_error("the call was cancelled", None);
+        let turn = context
+            .ct
+            .run_until_cancelled(self.turns.clone().acquire_owned())
+            .await
+            .ok_or_else(cancelled)?;
         let (report_stage, mut stages) = mpsc::unbounded_channel();
         let control = Arc::new(Control::new(self.timeout, move |stage| {
             drop(report_stage.send(stage.to_owned()))
@@ -95,6 +106,7 @@ impl Adapter {
         let (send_output, mut output) = oneshot::channel();
         let worker_control = control.clone();
         self.on_own_thread(move |server| {
+            let _turn = turn;
             drop(send_output.send(server.call(
                 &request.name,
                 &request.arguments.unwrap_or_default(),
@@ -107,7 +119,7 @@ impl Adapter {
                 biased;
                 () = context.ct.cancelled() => {
                     control.cancel();
-                    return Err(ErrorData::internal_error("the call was cancelled", None));
+                    return Err(cancelled());
                 }
                 Some(stage) = stages.recv() => {
                     if let Some(token) = context.meta.get_progress_token() {

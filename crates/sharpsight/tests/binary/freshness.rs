@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 use crate::harness::{Checkout, project, reference, solution};
 use crate::snapshot::check;
 
-fn questions() -> [(&'static str, Value); 5] {
+fn questions() -> [(&'static str, Value); 6] {
     [
+        ("get_diagnostics", json!({"format": "json"})),
         ("find_references", json!({"symbol": "Cart.Add(int)", "format": "json"})),
         ("find_callers", json!({"symbol": "Cart.Count", "depth": 3})),
         ("find_implementations", json!({"symbol": "IBasket.Add"})),

@@ -47,6 +47,7 @@ mod protobuf;
 mod protocol;
 mod reading;
 mod real_packages;
+mod rechecking;
 mod references;
 mod reorganizing;
 mod requests;

@@ -33,7 +33,9 @@ impl Snapshot {
         }
         let view = previous.view.without(&changes);
         let changed = changes.into_iter().map(|change| change.path).collect();
-        Self::build(projects, Reader::new(view, changed), Some(previous), control)
+        let snapshot = Self::build(projects, Reader::new(view, changed), Some(previous), control)?;
+        snapshot.follow(previous);
+        Ok(snapshot)
     }
 
     /// This snapshot as it would be after some edits, which the disk never sees.
@@ -167,6 +169,7 @@ impl Snapshot {
             model,
             generators: state,
             version: OnceLock::new(),
+            last_check: Default::default(),
         }))
     }
 }

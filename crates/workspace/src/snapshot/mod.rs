@@ -2,6 +2,7 @@
 
 mod build;
 mod disk;
+mod last_check;
 mod version;
 
 use std::sync::{Arc, OnceLock};
@@ -12,6 +13,7 @@ use sharpsight_semantic::{BodySite, CompilationId, Fault, FileId, Findings, Mode
 use sharpsight_syntax::{Kind, Tree};
 use sharpsight_vfs::Vfs;
 
+pub use self::last_check::LastCheck;
 use crate::assemblies::Assemblies;
 use crate::document::Document;
 use crate::projects::Projects;
@@ -35,6 +37,7 @@ pub struct Snapshot {
     model: Arc<Model>,
     pub(crate) generators: sharpsight_generators::State,
     version: OnceLock<String>,
+    last_check: parking_lot::Mutex<LastCheck>,
 }
 
 /// What a [`FileId`] stands for.
