@@ -7,6 +7,7 @@ pub mod client;
 pub mod compare;
 pub mod conformance;
 pub mod files;
+pub mod growth;
 pub mod limits;
 pub mod measure;
 pub mod oracle;

@@ -72,6 +72,7 @@ cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARP
 cargo xtask bench SOLUTION ID ID...
                                    time find_references beside Roslyn and rg; the first symbol is \
                      asked cold
+cargo xtask growth [SHAPE...]      what each tool costs at ten times the size, on shapes of code
 cargo xtask scale                  time and memory at ten times the size, and CPU when idle
 cargo xtask limits                 try each limit just below and above, under caps on memory and \
                      time
@@ -108,7 +109,7 @@ fn run(mut parser: lexopt::Parser) -> Result<bool> {
         "conformance" | "compare" => return score(&task, parser),
         "quick" => return xtask::quick::run(&parser.raw_args()?.collect::<Vec<_>>()),
         "measure" => return xtask::measure::run(&parser.raw_args()?.collect::<Vec<_>>()),
-        "api-check" | "limits" | "bench" | "scale" | "soak" | "package" => {
+        "api-check" | "limits" | "bench" | "growth" | "scale" | "soak" | "package" => {
             return with_words(
                 &task,
                 parser.raw_args()?.map(|it| it.to_string_lossy().into_owned()).collect(),
@@ -132,6 +133,7 @@ fn with_words(task: &str, words: Vec<String>) -> Result<bool> {
         ("bench", [solution, symbols @ ..]) => xtask::bench::run(solution.as_ref(), symbols),
         ("api-check", [folder]) => xtask::api_check::run(folder.as_ref()),
         ("limits", []) => xtask::limits::run(),
+        ("growth", shapes) => xtask::growth::run(shapes),
         ("scale", []) => xtask::stress::scale(),
         ("soak", [] | [_]) => {
             xtask::stress::soak(words.first().map_or(Ok(10_000), |count| count.parse())?)

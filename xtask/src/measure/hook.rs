@@ -4,13 +4,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use sharpsight_syntax::{Kind, ParseOptions, Shape};
 
 use super::test_runs::Restored;
+use crate::bench::{median, milliseconds};
 use crate::sdk::Sdk;
 use crate::{client, files, process};
 
@@ -150,14 +150,6 @@ impl Program {
     }
 }
 
-/// In milliseconds.
 fn timed(run: impl FnOnce() -> Result<String>) -> Result<f64> {
-    let start = Instant::now();
-    run()?;
-    Ok(start.elapsed().as_secs_f64() * 1000.0)
-}
-
-fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
+    Ok(milliseconds(run)?.0)
 }

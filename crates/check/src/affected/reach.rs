@@ -103,8 +103,7 @@ impl<'s> Reach<'s> {
         // forms, can bear on any file. So can an extension block, which has no name, and a type that
         // the compiler knows by name.
         let name = Entity::new(own, Symbol::Type(id)).id();
-        let mut others =
-            other.model().source_types(compilation, |name| name == def.name).into_iter();
+        let mut others = other.model().source_types(compilation, |name| name == def.name);
         let is_in_both = others.any(|it| Entity::new(other, Symbol::Type(it)).id() == name)
             || def.enclosing.is_none()
                 && other

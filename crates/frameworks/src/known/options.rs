@@ -28,7 +28,8 @@ fn key(subject: &Subject) -> Option<Link> {
         return None;
     }
     // Reading the keys binds much code, and a method gets into one only by `nameof`.
-    if subject.kind == EntityKind::Method && !may_be_in_name_of(subject) {
+    if subject.kind == EntityKind::Method && !subject.links.may_be_in_name_of(subject.entity.name())
+    {
         return None;
     }
     let configuration = subject.links.configuration();
@@ -50,17 +51,6 @@ fn key(subject: &Subject) -> Option<Link> {
         .kept_by(&keep)
         .spelled_by(configuration.other_side(subject.links, subject.entity));
     Some(name.link(if is_bound { LinkKind::Stores } else { LinkKind::Names }))
-}
-
-fn may_be_in_name_of(subject: &Subject) -> bool {
-    let is_in_it = |text: &str, at: usize| {
-        let before = text[..at].trim_end_matches(|it: char| !matches!(it, '(' | ')' | ';'));
-        before.strip_suffix('(').is_some_and(|it| it.trim_end().ends_with("nameof"))
-    };
-    let mut texts = subject.entity.snapshot.files().iter().map(|file| &*file.text);
-    texts.any(|text| {
-        sharpsight_syntax::occurrences(text, subject.entity.name()).any(|at| is_in_it(text, at))
-    })
 }
 
 /// A section cannot have one key twice, so the new name must be free there.

@@ -47,6 +47,7 @@ pub struct Links<'s> {
     configuration: OnceLock<Configuration>,
     name_patterns: OnceLock<Vec<Pattern>>,
     jobs: OnceLock<Vec<Job>>,
+    name_of_operands: OnceLock<Vec<&'s str>>,
 }
 
 /// Like `get_or_init`, but it never waits. A worker that waits for its own parallel search takes up
@@ -70,6 +71,7 @@ impl<'s> Links<'s> {
             configuration: OnceLock::new(),
             name_patterns: OnceLock::new(),
             jobs: OnceLock::new(),
+            name_of_operands: OnceLock::new(),
         }
     }
 
@@ -128,6 +130,12 @@ impl<'s> Links<'s> {
         found.extend(anonymous::outside_names(self, entity));
         found.extend(name_of::outside_names(self, entity)?);
         Ok(found)
+    }
+
+    /// Whether the text of some `nameof(...)` spells a name.
+    pub(crate) fn may_be_in_name_of(&self, name: &str) -> bool {
+        let operands = once(&self.name_of_operands, || name_of::operands(self.cx.snapshot));
+        operands.iter().any(|it| sharpsight_syntax::occurrences(it, name).next().is_some())
     }
 
     /// The places in the repository that spell an outside name.

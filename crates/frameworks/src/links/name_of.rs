@@ -4,6 +4,7 @@
 use sharpsight_navigation::{AnalysisError, At, Entity, Filter, Scope, variables};
 use sharpsight_semantic::{Symbol, Usage};
 use sharpsight_syntax::{Kind, Node};
+use sharpsight_workspace::Snapshot;
 
 use super::taken::taker_around;
 use super::{Links, Mention, MentionKind, Site, span_of};
@@ -84,4 +85,16 @@ fn outside_name_at(links: &Links, at: At) -> Option<&'static str> {
         let mut rows = known::ALL.iter().flat_map(|framework| framework.outside_names);
         rows.find(|(_, takers)| takers.contains(&taker)).map(|&(what, _)| what)
     })
+}
+
+/// The text in the parentheses of each `nameof`, found without parsing any body.
+pub(super) fn operands(snapshot: &Snapshot) -> Vec<&str> {
+    let mut found = Vec::new();
+    for file in snapshot.files() {
+        for (at, keyword) in file.text.match_indices("nameof") {
+            let operand = file.text[at + keyword.len()..].trim_start().strip_prefix('(');
+            found.extend(operand.and_then(|it| it.split(['(', ')', ';']).next()));
+        }
+    }
+    found
 }

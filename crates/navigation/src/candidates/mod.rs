@@ -47,7 +47,7 @@ impl Filter {
     /// All that it goes by, if that is only words and constructs. Two filters with the same are equal.
     pub(crate) fn plain_spelling(&self) -> Option<(&[String], &[String], u64)> {
         let is_plain = !self.accepts_all && self.constructing.is_empty();
-        is_plain.then(|| (&self.words[..], &self.carriers[..], self.features.bits().into()))
+        is_plain.then(|| (&self.words[..], &self.carriers[..], self.features.bits()))
     }
 
     /// Binds the accepted bodies of some files in parallel, and joins what `visit` makes of each,

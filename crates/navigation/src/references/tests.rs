@@ -159,6 +159,17 @@ fn a_filtered_search_equals_binding_everything() {
     let entities = distinct(symbols.map(|symbol| Entity::new(&snapshot, symbol)));
     let filtered: Vec<_> =
         entities.iter().map(|&it| sites(find_references(it, false, &control).unwrap())).collect();
+    // Members that are spelled alike, such as the two `Area`s, are searched together.
+    let together = find_references_of_each(&entities, false, &control).unwrap();
+    for (&entity, found) in entities.iter().zip(&together.found) {
+        let rows = |all: &[Reference]| {
+            Vec::from_iter(
+                all.iter().map(|it| (it.location.to_string(), it.kind, it.via.is_some())),
+            )
+        };
+        let alone = find_references(entity, false, &control).unwrap().found;
+        assert_eq!(rows(found), rows(&alone), "{}", entity.full_name());
+    }
     let mut implicit = 0;
     for (entity, filtered) in entities.into_iter().zip(filtered) {
         let mut everything = Filter::of(entity);

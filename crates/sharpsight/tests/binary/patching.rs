@@ -461,3 +461,14 @@ fn generated_code_is_not_replaced() {
         .call_json("apply_patch", json!({"symbol": "Made.M", "newString": "int M() => 2;"}));
     assert_eq!(answer["code"], "cannot_replace");
 }
+
+#[test]
+fn the_diff_of_very_many_replacements_has_just_their_lines() {
+    let fields: String =
+        (0..400).map(|it| format!("public int f{it} = 0;\n// a\n// b\n// c\n")).collect();
+    let checkout = crate::harness::Checkout::of(&format!("public class A {{\n{fields}}}\n"));
+    let patch = serde_json::json!({"file": "Code.cs", "oldString": "= 0", "newString": "=\n1", "replaceAll": true});
+    let answer = checkout.call("apply_patch", patch);
+    let second = "@@ -5,3 +6,4 @@\n // c\n-public int f1 = 0;\n+public int f1 =\n+1;\n // a\n@@";
+    assert!(answer.contains(second), "{answer}");
+}

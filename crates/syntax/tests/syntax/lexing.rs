@@ -153,3 +153,15 @@ fn language_versions() {
     }
     assert_eq!(read("7.4"), None);
 }
+
+#[test]
+fn columns_are_right_all_along_a_long_line() {
+    let text = format!("é\r\n{}\u{2028}end", "aé😀€".repeat(400));
+    let lines = sharpsight_syntax::LineIndex::new(text.as_str());
+    let line = lines.line_span(2).unwrap();
+    assert_eq!((line.start, line.end), (4, 4004));
+    for (at, _) in text[line.range()].char_indices() {
+        let units = text[4..4 + at].encode_utf16().count() as u32;
+        assert_eq!(lines.line_column(4 + at as u32).column, units + 1);
+    }
+}
