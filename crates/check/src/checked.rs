@@ -30,7 +30,9 @@ pub(crate) struct Checked<'s> {
     pub doubted: Vec<Doubted<'s>>,
     /// The warnings that a suppressor may lift.
     pub liftable: Vec<(Doubt, Diagnostic)>,
-    /// The files that have a fault, even one that is not reported, or that other files could give one.
+    /// What the next check must take again: the files with a fault, certain or not, and those that
+    /// other files' bodies could give one. A warning that is turned off does not count, since any
+    /// change of settings has everything checked.
     unsettled: Vec<FileId>,
 }
 
@@ -101,6 +103,7 @@ impl<'s> Checked<'s> {
                 .compilation_ids()
                 .filter(|&id| snapshot.model().input(id).is_program);
             let first_files: Vec<_> = programs.filter_map(first_of).collect();
+            // Generated and derived files are always checked, as they can change with any other file.
             files.retain(|file| {
                 first_files.contains(file)
                     || affected.contains(path_of(file))

@@ -112,25 +112,38 @@ impl Tree {
 
     fn hash_outline(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        let mut deferred_spans = Vec::new();
         for node in &self.arena.nodes {
             node.kind.hash(&mut hasher);
-            if node.kind == Kind::Deferred {
-                deferred_spans.push(node.span);
-            }
         }
-        let is_deferred = |offset: u32| {
-            let next = deferred_spans.partition_point(|body| body.end <= offset);
-            deferred_spans.get(next).is_some_and(|body| body.contains(offset))
-        };
-        for token in self.all_tokens() {
-            if !is_deferred(token.span.start) {
-                self.text()[token.span.range()].hash(&mut hasher);
-                // A `#nullable` inside a body changes what the declarations after it mean.
-                self.nullable_context(token.span.start).hash(&mut hasher);
-            }
+        for (_, token) in self.declaring_tokens() {
+            token.hash(&mut hasher);
         }
         hasher.finish()
+    }
+
+    /// The active tokens outside bodies, each by its offset and a hash of what it means.
+    ///
+    /// An accessor that may use `field` does not count as a body, since it declares that field and
+    /// decides whether it may be null.
+    pub fn declaring_tokens(&self) -> Vec<(u32, u64)> {
+        let declares_field = |body: &crate::Node| {
+            crate::occurrences(body.text(), "field").next().is_some()
+                && body.ancestors().any(|outer| outer.kind() == Kind::Property)
+        };
+        let bodies = self.nodes().filter(|it| it.kind() == Kind::Deferred && !declares_field(it));
+        let bodies: Vec<_> = bodies.map(|body| body.span()).collect();
+        let is_in_body = |offset: u32| {
+            let next = bodies.partition_point(|body| body.end <= offset);
+            bodies.get(next).is_some_and(|body| body.contains(offset))
+        };
+        let hashed = |span: Span| {
+            let mut hasher = DefaultHasher::new();
+            // A `#nullable` inside a body changes what the declarations after it mean.
+            (&self.text()[span.range()], self.nullable_context(span.start)).hash(&mut hasher);
+            (span.start, hasher.finish())
+        };
+        let spans = self.all_tokens().into_iter().map(|token| token.span);
+        spans.filter(|span| !is_in_body(span.start)).map(hashed).collect()
     }
 }
 

@@ -2,90 +2,152 @@
 //!
 //! `Cart Get();` is another member once a `using` gives `Cart` another meaning.
 
-use sharpsight_navigation::Entity;
-use sharpsight_semantic::{FileId, MemberId, Model, Qualify, Symbol, Ty, TypeId, TypeParamId};
-use sharpsight_syntax::{Kind, Node, Shape, Tree};
-use sharpsight_workspace::Snapshot;
+use rustc_hash::FxHashMap;
+use sharpsight_navigation::{AnalysisError, Entity};
+use sharpsight_semantic::{
+    BodyKind, FileId, MemberId, Model, Qualify, Symbol, Ty, TypeId, TypeParamId,
+};
+use sharpsight_syntax::{Kind, Node, NodeId, Shape, Span, Tree};
+use sharpsight_workspace::{Control, Snapshot};
 
-/// It is equal for two declarations that no other code can tell apart.
+/// Other code must not be able to tell two declarations apart that have equal descriptions.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Description {
     /// Its own type, or the one that it is in.
     owner: String,
-    /// The fields of `int a, b;` share their text.
+    /// The fields of `int a, b;` share their tokens.
     name: &'static str,
-    /// Without bodies or members.
-    text: String,
-    /// The types that it names, and its value.
+    /// The hashes of its active tokens with their nullable context, without bodies or members.
+    tokens: Vec<u64>,
+    /// The types that it names, what its attributes name, and its value.
     meaning: Vec<String>,
 }
 
-pub(super) fn members(snapshot: &Snapshot, file: FileId) -> Vec<(MemberId, Description)> {
-    let (model, tree) = (snapshot.model(), snapshot.outline(file));
-    let mut members = Vec::new();
-    for declaration in model.declarations(file) {
-        let Symbol::Member(id) = declaration.symbol else { continue };
-        let member = model.member(id);
-        let mut meaning = meaning_of(
-            Entity::new(snapshot, declaration.symbol),
-            &member.type_params,
-            types_in_signature(model, id),
-        );
-        meaning.extend(model.constant(id).map(|value| format!("{value:?}")));
-        let text = text_without_bodies(tree.node(declaration.place.node));
-        members.push((
-            id,
-            Description {
-                owner: spelled(model, model.instance_type(member.owner)),
-                name: member.name.as_str(),
-                text,
-                meaning,
-            },
-        ));
-    }
-    members
+/// The declarations of one file.
+#[derive(Default)]
+pub(super) struct Declared {
+    pub types: Vec<(TypeId, Description)>,
+    pub members: Vec<(MemberId, Description)>,
 }
 
-pub(super) fn types(snapshot: &Snapshot, file: FileId) -> Vec<(TypeId, Description)> {
-    let (model, tree) = (snapshot.model(), snapshot.outline(file));
-    let mut types = Vec::new();
-    for (id, place) in model.types_in(file) {
-        let (def, bases, node) = (model.type_def(id), model.bases(id), tree.node(place.node));
-        let mut named: Vec<_> = bases.base.iter().chain(&bases.interfaces).copied().collect();
-        // A head also declares members: a primary constructor, a record's properties, a delegate's `Invoke`.
-        let implied = model.members(id).filter(|&it| model.member(it).is_synthesized());
-        named.extend(implied.flat_map(|it| types_in_signature(model, it)));
-        named.extend((node.kind() == Kind::Extension).then(|| model.receiver(id).ty));
-        let meaning = meaning_of(Entity::new(snapshot, Symbol::Type(id)), &def.type_params, named);
-        let text = if holds_members(node) { head_of(node) } else { node.text() }.to_owned();
-        types.push((
-            id,
-            Description {
-                owner: spelled(model, model.instance_type(id)),
-                name: def.name.as_str(),
-                text,
-                meaning,
-            },
-        ));
-    }
-    types
+struct Describer<'s> {
+    snapshot: &'s Snapshot,
+    file: FileId,
+    tokens: Vec<(u32, u64)>,
+    /// For each declaration with attributes, the ids of the symbols that its head refers to.
+    named_by_attributes: FxHashMap<NodeId, Vec<String>>,
 }
 
-/// What bears on other files and has no name: global `using`s, the assembly's attributes, and that
-/// the file has top-level statements.
+impl Declared {
+    pub fn of(snapshot: &Snapshot, file: FileId, control: &Control) -> Result<Self, AnalysisError> {
+        let describer = Describer {
+            snapshot,
+            file,
+            tokens: snapshot.outline(file).declaring_tokens(),
+            named_by_attributes: named_by_attributes(snapshot, file, control)?,
+        };
+        Ok(Self { types: describer.types(), members: describer.members() })
+    }
+}
+
+fn named_by_attributes(
+    snapshot: &Snapshot,
+    file: FileId,
+    control: &Control,
+) -> Result<FxHashMap<NodeId, Vec<String>>, AnalysisError> {
+    let (tree, mut named) = (snapshot.outline(file), FxHashMap::<_, Vec<_>>::default());
+    for (index, site) in snapshot.bodies(file).iter().enumerate() {
+        let declaration = tree.node(site.place.node);
+        let mut parts = declaration
+            .descendants_where(|it| it == declaration || !is_member(it) && !holds_members(it));
+        if site.kind == BodyKind::Header && parts.any(|it| it.kind() == Kind::Attribute) {
+            let uses = snapshot.facts(file, index, control)?.uses.iter();
+            let symbols = uses.filter_map(|it| it.target.as_ref().ok());
+            let ids = symbols.filter_map(|&symbol| Entity::new(snapshot, symbol).id());
+            named.entry(site.place.node).or_default().extend(ids);
+        }
+    }
+    Ok(named)
+}
+
+impl Describer<'_> {
+    fn members(&self) -> Vec<(MemberId, Description)> {
+        let (model, tree) = (self.snapshot.model(), self.snapshot.outline(self.file));
+        let mut members = Vec::new();
+        for declaration in model.declarations(self.file) {
+            let Symbol::Member(id) = declaration.symbol else { continue };
+            let (member, node) = (model.member(id), tree.node(declaration.place.node));
+            let mut named = types_in_signature(model, id);
+            named.extend(model.is_in_extension_block(id).then(|| model.receiver(member.owner).ty));
+            let mut meaning = self.meaning_of(node, &member.type_params, named);
+            meaning.extend(model.constant(id).map(|value| format!("{value:?}")));
+            let owner = spelled(model, model.instance_type(member.owner));
+            let tokens = self.tokens_in(node.span());
+            members.push((id, Description { owner, name: member.name.as_str(), tokens, meaning }));
+        }
+        members
+    }
+
+    fn types(&self) -> Vec<(TypeId, Description)> {
+        let (model, tree) = (self.snapshot.model(), self.snapshot.outline(self.file));
+        let mut types = Vec::new();
+        // The parts of a partial type share their implied members.
+        let mut implied = FxHashMap::default();
+        for (id, place) in model.types_in(self.file) {
+            let (def, bases, node) = (model.type_def(id), model.bases(id), tree.node(place.node));
+            let mut named: Vec<_> = bases.base.iter().chain(&bases.interfaces).copied().collect();
+            named
+                .extend(&*implied.entry(id).or_insert_with(|| types_in_implied_members(model, id)));
+            named.extend((node.kind() == Kind::Extension).then(|| model.receiver(id).ty));
+            let meaning = self.meaning_of(node, &def.type_params, named);
+            let head = if holds_members(node) { head_of(node) } else { node.text() };
+            let start = node.span().start;
+            let tokens = self.tokens_in(Span::new(start, start + head.len() as u32));
+            let owner = spelled(model, model.instance_type(id));
+            types.push((id, Description { owner, name: def.name.as_str(), tokens, meaning }));
+        }
+        types
+    }
+
+    fn tokens_in(&self, span: Span) -> Vec<u64> {
+        let first = self.tokens.partition_point(|&(at, _)| at < span.start);
+        let inside = self.tokens[first..].iter().take_while(|&&(at, _)| at < span.end);
+        inside.map(|&(_, hash)| hash).collect()
+    }
+
+    fn meaning_of(
+        &self,
+        declaration: Node,
+        generics: &[TypeParamId],
+        named: Vec<Ty>,
+    ) -> Vec<String> {
+        let model = self.snapshot.model();
+        let constraints = generics.iter().flat_map(|&it| model.constraint_types(it)).copied();
+        let types = named.into_iter().chain(constraints).map(|ty| spelled(model, ty));
+        let by_attributes = self.named_by_attributes.get(&declaration.id());
+        types.chain(by_attributes.into_iter().flatten().cloned()).collect()
+    }
+}
+
+/// A head also declares members: a primary constructor, a record's properties, a delegate's `Invoke`.
+fn types_in_implied_members(model: &Model, id: TypeId) -> Vec<Ty> {
+    let implied = model.members(id).filter(|&it| model.member(it).is_synthesized());
+    implied.flat_map(|it| types_in_signature(model, it)).collect()
+}
+
+/// What bears on other files and has no name: global `using`s and the assembly's attributes.
 pub(super) fn globals(tree: &Tree) -> Vec<&str> {
-    let mut found: Vec<_> = tree
-        .root()
-        .children()
-        .filter_map(|node| match node.shape() {
-            Shape::UsingDirective { is_global: true, .. } | Shape::Attribute { .. } => {
-                Some(node.text())
-            }
-            _ => (node.kind() == Kind::GlobalStatement).then_some(""),
-        })
-        .collect();
-    found.dedup();
-    found
+    let is_global = |node: &Node| {
+        matches!(
+            node.shape(),
+            Shape::UsingDirective { is_global: true, .. } | Shape::Attribute { .. }
+        )
+    };
+    tree.root().children().filter(is_global).map(Node::text).collect()
+}
+
+pub(super) fn has_top_level_statements(tree: &Tree) -> bool {
+    tree.root().children().any(|node| node.kind() == Kind::GlobalStatement)
 }
 
 /// The full names of the namespaces that a file declares.
@@ -119,13 +181,6 @@ fn types_in_signature(model: &Model, id: MemberId) -> Vec<Ty> {
         .collect()
 }
 
-fn meaning_of(entity: Entity, type_parameters: &[TypeParamId], named: Vec<Ty>) -> Vec<String> {
-    let model = entity.model();
-    let constraints = type_parameters.iter().flat_map(|&it| model.constraint_types(it)).copied();
-    let attributes = entity.attributes().chain(entity.parameter_attributes()).map(|it| it.class());
-    named.into_iter().chain(constraints).chain(attributes).map(|ty| spelled(model, ty)).collect()
-}
-
 /// A name that does not bind reads like one in the global namespace, so each such gets a mark.
 fn spelled(model: &Model, ty: Ty) -> String {
     let (mut text, mut open) = (model.display(ty, Qualify::Namespaces), vec![ty]);
@@ -134,17 +189,6 @@ fn spelled(model: &Model, ty: Ty) -> String {
         open.extend(model.kind(part).components());
     }
     text
-}
-
-fn text_without_bodies(member: Node<'_>) -> String {
-    let file_text = member.tree().text();
-    let mut text = String::new();
-    let mut from = member.span().start as usize;
-    for body in member.descendants().filter(|inner| inner.kind() == Kind::Deferred) {
-        text += &file_text[from..from.max(body.span().start as usize)];
-        from = body.span().end as usize;
-    }
-    text + &file_text[from..from.max(member.span().end as usize)]
 }
 
 /// The text of a type before its opening brace: `public class Cart : IPriced `.

@@ -6,7 +6,8 @@
 //! | Members | The files that may use them, and those of their types and subtypes |
 //! | A `using` | The users of the file's members whose signatures it changes |
 //! | A type or a namespace that comes or goes | The files that spell it, and the users of their members whose signatures it changes |
-//! | The head of a type, a constant, a global `using` | All files of the projects that can see it |
+//! | The head of a type; a constant; a required member; a struct's data; an interface's static member | All files of the projects that build on it |
+//! | A global `using`, an assembly's attribute, an entry point, a type in `System`, a file with a syntax error | The same |
 //! | A project's settings, an assembly | Everything |
 
 mod declared;
@@ -55,25 +56,25 @@ pub(crate) fn affected_files(
                 changed.extend(partners.map(|partner| own.source(partner).relative_path.as_str()));
             }
             for (position, &id) in file.ids.iter().enumerate().filter(|_| !have_same_declarations) {
-                reach.add_file(
+                reach.add_lacking(
                     (own, id),
                     (other, counterpart.and_then(|it| it.ids.get(position)).copied()),
-                );
+                    control,
+                )?;
             }
         }
     }
+    let dependents = reach.dependents(after);
     let earlier: FxHashMap<_, _> = before.files().iter().map(|it| (identity(it), it)).collect();
     for file in after.files() {
         let then = earlier.get(&identity(file)).filter(|then| then.text == file.text);
         for (&now, &then) in file.ids.iter().zip(then.map_or(&[][..], |it| &it.ids)) {
-            if reach.may_rebind(after, now) && reach.is_seen_from(after, now.compilation) {
-                reach.add_rebound((before, then), (after, now));
+            if dependents.contains(&now.compilation) && reach.may_rebind(after, now) {
+                reach.add_rebound((before, then), (after, now), control)?;
             }
         }
     }
 
-    let dependents: FxHashSet<_> =
-        after.model().compilation_ids().filter(|&id| reach.is_seen_from(after, id)).collect();
     let is_affected = |&file: &FileId| {
         changed.contains(after.source(file).relative_path.as_str())
             || dependents.contains(&file.compilation)

@@ -45,7 +45,7 @@ pub struct Outcome {
     pub files: Vec<NewFile>,
     /// The position in `files` of each path afterwards.
     by_path: FxHashMap<PathBuf, usize>,
-    /// For each changed file, the spans of it that live on, anywhere.
+    /// For each changed file, the spans of it that live on, anywhere. They are in order and apart.
     survivors: FxHashMap<PathBuf, Vec<Span>>,
     /// For each old file, the offsets at which a piece of the result starts.
     copy_starts: FxHashMap<PathBuf, FxHashSet<u32>>,
@@ -83,10 +83,30 @@ struct Renderer<'c> {
     change: &'c SourceChange,
     /// The replacements whose texts are being rendered. A copy inside one does not take it again.
     open: Vec<(&'c Path, usize)>,
+    /// For each file, the start and the index of its replacements, in order.
+    starts: FxHashMap<&'c Path, Vec<(u32, usize)>>,
     line_end: &'static str,
 }
 
 impl<'c> Renderer<'c> {
+    fn new(change: &'c SourceChange) -> Self {
+        let mut starts = FxHashMap::default();
+        for (path, file) in &change.files {
+            let offsets = file.replacements.iter().map(|(span, _)| span.start);
+            let mut sorted: Vec<_> = offsets.zip(0..).collect();
+            sorted.sort_unstable();
+            starts.insert(path.as_path(), sorted);
+        }
+        Self { change, open: Vec::new(), starts, line_end: "\n" }
+    }
+
+    /// The indexes of the replacements that start in a part of a changed file, or at its end.
+    fn starting_in(&self, part: &Part) -> impl Iterator<Item = usize> {
+        let (starts, span) = (&self.starts[part.file.path.as_path()], part.span);
+        let first = starts.partition_point(|&(start, _)| start < span.start);
+        starts[first..].iter().take_while(move |it| it.0 <= span.end).map(|&(_, index)| index)
+    }
+
     fn text(&mut self, text: &Text, into: &mut Rendered) -> Result<(), AnalysisError> {
         for piece in &text.0 {
             match piece {
@@ -100,7 +120,8 @@ impl<'c> Renderer<'c> {
                 Piece::Displaced(part) => {
                     let depth = self.open.len();
                     if let Some((path, file)) = self.change.files.get_key_value(&part.file.path) {
-                        let own = file.replacements.iter().position(|(span, _)| *span == part.span);
+                        let own =
+                            self.starting_in(part).find(|&it| file.replacements[it].0 == part.span);
                         self.open.extend(own.map(|index| (path.as_path(), index)));
                     }
                     self.copy(part, false, into)?;
@@ -135,7 +156,8 @@ impl<'c> Renderer<'c> {
                 false => part.span.covers(span),
             };
             let gaps = if is_whole { file.closed_gaps() } else { Vec::new() };
-            let mut inside: Vec<_> = file.replacements.iter().chain(&gaps).enumerate().collect();
+            let near = self.starting_in(part).map(|index| (index, &file.replacements[index]));
+            let mut inside: Vec<_> = near.chain((file.replacements.len()..).zip(&gaps)).collect();
             inside.retain(|&(index, (span, _))| {
                 is_inside(*span) && !self.open.contains(&(path, index))
             });
@@ -166,6 +188,18 @@ impl<'c> Renderer<'c> {
     }
 }
 
+/// Sorts spans, and makes one of those that overlap.
+fn unite(spans: &mut Vec<Span>) {
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| {
+        let overlaps = next.start <= kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
+        }
+        overlaps
+    });
+}
+
 fn crossing(part: &Part, span: Span) -> AnalysisError {
     let line = part.file.text[..span.start as usize].matches('\n').count() + 1;
     let name = part.file.path.file_name().unwrap_or_default().display();
@@ -189,7 +223,7 @@ fn reindent(code: &Rendered, from: &str, to: &str, into: &mut Rendered) {
 
 impl SourceChange {
     pub fn outcome(&self) -> Result<Outcome, AnalysisError> {
-        let mut renderer = Renderer { change: self, open: Vec::new(), line_end: "\n" };
+        let mut renderer = Renderer::new(self);
         let mut files = Vec::new();
         for (path, file) in &self.files {
             let (mut rendered, mut replacements) = (Rendered::default(), Vec::new());
@@ -227,6 +261,7 @@ impl SourceChange {
                 spans.push(from.span);
             }
         }
+        survivors.values_mut().for_each(unite);
         let present = files.iter().enumerate().filter(|(_, file)| file.fate != Fate::Deleted);
         let by_path = present.map(|(position, file)| (file.path.clone(), position)).collect();
         Ok(Outcome { files, by_path, survivors, copy_starts })
@@ -251,7 +286,10 @@ impl Outcome {
 
     /// Whether the old text at a place is anywhere in the result.
     pub fn survives(&self, path: &Path, offset: u32) -> bool {
-        self.survivors.get(path).is_none_or(|spans| spans.iter().any(|span| span.contains(offset)))
+        self.survivors.get(path).is_none_or(|spans| {
+            let next = spans.partition_point(|span| span.end <= offset);
+            spans.get(next).is_some_and(|span| span.contains(offset))
+        })
     }
 
     /// The old files that it changes or copies from.

@@ -1,10 +1,12 @@
 //! [`Document`]: one file of one compilation, with all its bodies parsed.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use sharpsight_navigation::{AnalysisError, Location};
 use sharpsight_semantic::{BodySite, BoundCode, FileId};
-use sharpsight_syntax::{Node, Span, Tree};
+use sharpsight_syntax::{Node, NodeId, Span, Tree};
 use sharpsight_workspace::{Control, Snapshot};
 
 use super::Style;
@@ -18,6 +20,11 @@ pub(crate) struct Document<'s> {
     /// Its offsets are those of the file's outline, and its node ids are not.
     pub tree: Tree,
     pub original: Arc<Original>,
+    style: OnceLock<Style>,
+    /// The positions of the file's sites, by the node of the outline that declares each.
+    sites: OnceLock<FxHashMap<NodeId, Vec<usize>>>,
+    /// The sites that were bound last, by their spans. Uses come in order, and many may share a body.
+    last_bound: Mutex<Option<(Vec<Span>, Arc<BoundCode<'s>>)>>,
 }
 
 impl<'s> Document<'s> {
@@ -27,7 +34,15 @@ impl<'s> Document<'s> {
         let written =
             source.origin.as_ref().map_or(source, |origin| &snapshot.markup()[origin.file]);
         let tree = sharpsight_syntax::parse(outline.text().clone(), &outline.options());
-        Self { snapshot, file, tree, original: Original::of(written) }
+        Self {
+            snapshot,
+            file,
+            tree,
+            original: Original::of(written),
+            style: OnceLock::new(),
+            sites: OnceLock::new(),
+            last_bound: Mutex::default(),
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -83,22 +98,45 @@ impl<'s> Document<'s> {
         &self,
         offset: u32,
         control: &'s Control,
-    ) -> Result<BoundCode<'s>, AnalysisError> {
-        let code = self.snapshot.semantics(control).code_at(self.file, offset);
-        code.map_err(|_| sharpsight_workspace::WorkspaceError::Cancelled.into())
+    ) -> Result<Arc<BoundCode<'s>>, AnalysisError> {
+        control.check()?;
+        let sites = self.snapshot.bodies(self.file).iter().filter(|it| it.span.contains(offset));
+        let sites: Vec<_> = sites.copied().collect();
+        let spans: Vec<_> = sites.iter().map(|site| site.span).collect();
+        if let Some((_, code)) = self.last_bound.lock().as_ref().filter(|it| it.0 == spans) {
+            return Ok(code.clone());
+        }
+        let code = self.snapshot.semantics(control).code_of(sites);
+        let code = Arc::new(code.map_err(|_| sharpsight_workspace::WorkspaceError::Cancelled)?);
+        *self.last_bound.lock() = Some((spans, code.clone()));
+        Ok(code)
     }
 
     /// The innermost site around an offset, in whose scope names there are looked up.
     pub fn site_at(&self, offset: u32) -> Option<&'s BodySite> {
         let outline = self.snapshot.outline(self.file);
-        let extent = |site: &BodySite| outline.node(site.place.node).span();
-        let around =
-            self.snapshot.bodies(self.file).iter().filter(|site| extent(site).contains(offset));
-        around.min_by_key(|site| (extent(site).len(), !site.span.contains(offset), site.span.len()))
+        let sites = self.snapshot.bodies(self.file);
+        let by_node = self.sites.get_or_init(|| {
+            let mut by_node = FxHashMap::<_, Vec<_>>::default();
+            for (position, site) in sites.iter().enumerate() {
+                by_node.entry(site.place.node).or_default().push(position);
+            }
+            by_node
+        });
+        let innermost = outline.node_at(offset);
+        let nodes = std::iter::once(innermost).chain(innermost.ancestors());
+        let around = nodes.filter(|node| node.span().contains(offset));
+        let positions = around.filter_map(|node| by_node.get(&node.id())).flatten();
+        let nearness = |&&position: &&usize| {
+            let site = &sites[position];
+            let extent = outline.node(site.place.node).span();
+            (extent.len(), !site.span.contains(offset), site.span.len(), position)
+        };
+        positions.min_by_key(nearness).map(|&position| &sites[position])
     }
 
     pub fn style(&self) -> Style {
-        Style::of(self)
+        self.style.get_or_init(|| Style::of(self)).clone()
     }
 
     pub fn location(&self, offset: u32) -> Location<'s> {

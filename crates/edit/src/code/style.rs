@@ -7,6 +7,7 @@ use sharpsight_syntax::{Kind, Node, Shape};
 use super::Document;
 use super::layout::{indentation, line_before, starts_line};
 
+#[derive(Clone)]
 pub(crate) struct Style {
     /// One level of indentation.
     pub indent: String,

@@ -9,7 +9,7 @@ use sharpsight_syntax::{Features, Kind, Modifiers, Node, Shape};
 use sharpsight_workspace::Snapshot;
 
 use super::Filter;
-use super::features::{operator_features, unspelled_uses};
+use super::features::{operator_features, patterns_calling, unspelled_uses};
 use super::words::aliases_in;
 use crate::entity::{Entity, EntityKind};
 use crate::hierarchy::descendants;
@@ -21,7 +21,7 @@ use crate::select::spelling::keyword_of_type;
 #[derive(PartialEq, Eq, Hash)]
 enum Carrier {
     Method(Name),
-    /// A constructor, an indexer or a delegate, whose uses need not spell anything.
+    /// A constructor, an indexer, a delegate or an extension block, whose uses need not spell anything.
     Nameless,
 }
 
@@ -106,8 +106,8 @@ impl Filter {
                     | Features::INTERPOLATED_STRING;
             }
             MemberKind::Operator => {
-                // A `cref` names an operator by this keyword.
-                self.words.push("operator".to_owned());
+                // A `cref` names an operator by this keyword, or as `op_Addition`.
+                self.words.extend(["operator".to_owned(), member.name.to_string()]);
                 match operator_token(&member.name).and_then(operator_features) {
                     Some(features) => self.features |= features,
                     None => self.accepts_all = true,
@@ -141,7 +141,7 @@ impl Filter {
         } else {
             let may_be_builder =
                 member.is_static() && self.features.contains(Features::COLLECTION_EXPRESSION);
-            member.name == "Add" || may_be_builder
+            member.name == "Add" || member.name == "GetEnumerator" || may_be_builder
         };
         let may_meet_constraint = is_constructor && model.signature(id).parameters.is_empty();
         if !may_make_collection && !may_meet_constraint {
@@ -160,7 +160,10 @@ impl Filter {
             .collect();
         for carrier in carriers {
             match carrier {
-                Carrier::Method(name) => self.carriers.push(name.to_string()),
+                Carrier::Method(name) => {
+                    self.features |= patterns_calling(&name);
+                    self.carriers.push(name.to_string());
+                }
                 Carrier::Nameless => self.accepts_all = true,
             }
         }
@@ -187,7 +190,9 @@ fn carrier_around(node: Node) -> Option<Carrier> {
     let holder = node.ancestors().find(|outer| outer.kind() != Kind::ConstraintClause)?;
     match holder.shape() {
         Shape::Method { name, .. } => Some(Carrier::Method(name.name())),
-        _ if node.kind() == Kind::Parameter => Some(Carrier::Nameless),
+        _ if node.kind() == Kind::Parameter || holder.kind() == Kind::Extension => {
+            Some(Carrier::Nameless)
+        }
         _ => None,
     }
 }

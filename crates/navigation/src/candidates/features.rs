@@ -7,8 +7,19 @@ use sharpsight_syntax::Features;
 /// rename asks this of the new name too.
 pub fn unspelled_uses(model: &Model, id: MemberId, name: &str) -> Features {
     let member = model.member(id);
+    // Any static method that takes one span may be named by a `[CollectionBuilder]`.
+    let takes_span =
+        || matches!(&model.signature(id).parameters[..], [only] if model.is_ref_struct(only.ty));
+    let may_build_collections =
+        member.kind == MemberKind::Method && member.is_static() && takes_span();
+    let by_name = patterns_calling(name);
+    if may_build_collections { by_name | Features::COLLECTION_EXPRESSION } else { by_name }
+}
+
+/// The constructs that look for a member by this name.
+pub(super) fn patterns_calling(name: &str) -> Features {
     let enumeration = Features::FOREACH | Features::COLLECTION_EXPRESSION;
-    let by_name = match name {
+    match name {
         "GetEnumerator" | "GetAsyncEnumerator" | "MoveNext" | "MoveNextAsync" | "Current" => {
             enumeration
         }
@@ -29,13 +40,7 @@ pub fn unspelled_uses(model: &Model, id: MemberId, name: &str) -> Features {
         "AppendLiteral" | "AppendFormatted" => Features::INTERPOLATED_STRING,
         "EnterScope" => Features::LOCK,
         _ => Features::empty(),
-    };
-    // Any static method that takes one span may be named by a `[CollectionBuilder]`.
-    let takes_span =
-        || matches!(&model.signature(id).parameters[..], [only] if model.is_ref_struct(only.ty));
-    let may_build_collections =
-        member.kind == MemberKind::Method && member.is_static() && takes_span();
-    if may_build_collections { by_name | Features::COLLECTION_EXPRESSION } else { by_name }
+    }
 }
 
 /// The feature of a body that has an operator's token. The operators `true` and `false` have none,

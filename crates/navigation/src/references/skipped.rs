@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use sharpsight_semantic::FileId;
-use sharpsight_syntax::{Span, SyntaxError, Tree};
+use sharpsight_syntax::{Span, SyntaxError, Tree, occurrences};
 use sharpsight_workspace::{BodyFacts, Control, Snapshot};
 
 use crate::candidates::Filter;
@@ -45,7 +45,8 @@ fn lost_in<'s>(
     let tree = snapshot.outline(file);
     let mut bodies = Vec::new();
     for (index, site) in snapshot.bodies(file).iter().enumerate() {
-        if unresolved::mentions(tree.text(), site.span, words).next().is_some() {
+        let text = &tree.text()[site.span.range()];
+        if words.iter().any(|word| occurrences(text, word).next().is_some()) {
             bodies.push(filter.facts(snapshot, index, site, control)?);
         }
     }

@@ -4,7 +4,7 @@
 //! one: in `long wide = count;` both the variable and its implicit conversion span `count`. The
 //! kind of the syntax tells which of them was written.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use sharpsight_syntax::{Kind, Node, Shape, Span, UnaryOp};
@@ -28,7 +28,7 @@ struct BoundSite {
     site: BodySite,
     body: Body,
     parents: Parents,
-    null_flow: OnceCell<NullFlow>,
+    null_flow: OnceLock<NullFlow>,
 }
 
 #[derive(Clone, Copy)]
@@ -113,7 +113,7 @@ impl<'a> BoundCode<'a> {
         for id in body.descendants() {
             self.by_span.entry(body[id].span).or_default().push(NodeKey { site: position, id });
         }
-        self.sites.push(BoundSite { site, body, parents, null_flow: OnceCell::new() });
+        self.sites.push(BoundSite { site, body, parents, null_flow: OnceLock::new() });
     }
 
     /// The bound node of a syntax node. A type, a namespace and the name of a method that is called

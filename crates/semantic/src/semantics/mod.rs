@@ -99,25 +99,23 @@ impl<'a> Semantics<'a> {
 
     /// Binds the code around an offset, to answer questions about its syntax nodes.
     pub fn code_at(self, file: FileId, offset: u32) -> Result<BoundCode<'a>, Cancelled> {
-        self.code_where(file, |site| site.span.contains(offset))
+        let sites = self.model.bodies(file, self.tree(file));
+        self.code_of(sites.into_iter().filter(|site| site.span.contains(offset)))
     }
 
     /// Binds all the code in a file, to answer questions about its syntax nodes.
     pub fn code_in(self, file: FileId) -> Result<BoundCode<'a>, Cancelled> {
-        self.code_where(file, |_| true)
+        self.code_of(self.model.bodies(file, self.tree(file)))
     }
 
-    fn code_where(
+    /// Binds some sites of one file, to answer questions about their syntax nodes.
+    pub fn code_of(
         self,
-        file: FileId,
-        is_wanted: impl Fn(&BodySite) -> bool,
+        sites: impl IntoIterator<Item = BodySite>,
     ) -> Result<BoundCode<'a>, Cancelled> {
         let mut code = BoundCode::new(self);
-        for site in self.model.bodies(file, self.tree(file)) {
-            let is_comment = matches!(site.kind, BodyKind::Doc { .. });
-            if !is_comment && is_wanted(&site) {
-                code.add(site, self.body(&site)?);
-            }
+        for site in sites.into_iter().filter(|it| !matches!(it.kind, BodyKind::Doc { .. })) {
+            code.add(site, self.body(&site)?);
         }
         Ok(code)
     }

@@ -111,3 +111,114 @@ fn after_edits_to_declarations_the_diagnostics_equal_a_fresh_process() {
         assert!(answers.len() > 5, "seed {seed} changed too little");
     }
 }
+
+/// A file with `$` for the part that changes, that part before and after, another file, and the code
+/// that the change brings.
+type Change = (&'static str, [&'static str; 2], &'static str, &'static str);
+
+const FAR_REACHING: [Change; 10] = [
+    (
+        "#nullable $\nclass A { public static void Put(string s) { } }",
+        ["disable", "enable"],
+        "#nullable enable\nclass B { void M() => A.Put(null); }",
+        "CS8625",
+    ),
+    (
+        "#define $\nclass A { public static int V { get;\n#if X\nset;\n#endif\n} }",
+        ["X", "Y"],
+        "class B { void M() => A.V = 1; }",
+        "CS0200",
+    ),
+    (
+        "#nullable enable\nclass A { public string N { get { return $; } } }",
+        ["\"\"", "field"],
+        "class B { }",
+        "CS9264",
+    ),
+    (
+        "interface A { $ }",
+        ["", "static abstract void Z();"],
+        "class B : System.Collections.Generic.List<A> { }",
+        "CS8920",
+    ),
+    (
+        "$ [System.AttributeUsage(Method)] class A : System.Attribute { }",
+        ["", "using static System.AttributeTargets;"],
+        "[A] class B { }",
+        "CS0592",
+    ),
+    (
+        "#nullable enable\n$ class A { public static string? S = null; public static bool Has { [MemberNotNullWhen(true, \"S\")] get => S != null; } }",
+        ["using System.Diagnostics.CodeAnalysis;", ""],
+        "#nullable enable\nclass B { int M() => A.Has ? A.S.Length : 0; }",
+        "CS8602",
+    ),
+    (
+        "static class A { extension(int) { $ } }",
+        [
+            "public static void Z() { } } extension(string) {",
+            "} extension(string) { public static void Z() { }",
+        ],
+        "class B { void M() => int.Z(); }",
+        "CS1929",
+    ),
+    (
+        "class A { $ A() { } } static class F { public static A Get() => null; extension<T>(T t) where T : new() { public void Z() { } } }",
+        ["public", "private"],
+        "class B { void M() => F.Get().Z(); }",
+        "CS031",
+    ),
+    (
+        "class A { $ A() { } } static class F { public static A Get() => null; public static System.Collections.IEnumerator GetEnumerator<T>(this T t) where T : new() => null; }",
+        ["public", "private"],
+        "class B { void M() { foreach (var it in F.Get()) { } } }",
+        "CS1579",
+    ),
+    (
+        "class A { $ }",
+        ["public static A operator +(A a, A b) => a;", ""],
+        "/// <see cref=\"A.op_Addition\"/>\nclass B { }",
+        "CS1574",
+    ),
+];
+
+#[test]
+fn a_change_reaches_files_that_do_not_spell_it() {
+    for (changing, [before, after], other, code) in FAR_REACHING {
+        let checkout = Checkout::empty();
+        let settings = "<PropertyGroup><LangVersion>14</LangVersion><GenerateDocumentationFile>true</GenerateDocumentationFile></PropertyGroup>";
+        checkout.write("Core.csproj", project(settings));
+        checkout.write("A.cs", changing.replace('$', before));
+        checkout.write("B.cs", other);
+        let mut running = checkout.serve(&[]);
+        let first = running.call("get_diagnostics", json!({}));
+        checkout.write("A.cs", changing.replace('$', after));
+        let second = running.call("get_diagnostics", json!({}));
+        assert!(!first.contains(code) && second.contains(code), "{changing}\n{first}\n{second}");
+        assert_eq!(second, checkout.serve(&[]).call("get_diagnostics", json!({})), "{changing}");
+    }
+}
+
+#[test]
+fn a_constant_reaches_through_a_hidden_project_and_past_a_member_that_hid_it() {
+    let checkout = Checkout::empty();
+    checkout.write("Shop.slnx", solution(&["Core", "Middle", "App"]));
+    checkout.write("Core/Core.csproj", project(""));
+    let hidden = reference("Core").replacen("/>", "PrivateAssets=\"all\" />", 1);
+    checkout.write("Middle/Middle.csproj", project(&hidden));
+    checkout.write("App/App.csproj", project(&reference("Middle")));
+    checkout.write("Middle/D.cs", "public class D { public const int Y = A.X; }");
+    checkout.write("Core/K.cs", "public class K { public const int X = 1000; }");
+    checkout.write("App/B.cs", "class B { byte M() => D.Y; }");
+    let mut running = checkout.serve(&[]);
+    for (member, is_too_large) in [
+        ("public new const int X = 1;", false),
+        ("", true),
+        ("public new static int X = 1;", false),
+        ("", true),
+    ] {
+        checkout.write("Core/A.cs", format!("public class A : K {{ {member} }}"));
+        let answer = running.call("get_diagnostics", json!({}));
+        assert_eq!(answer.contains("CS0031"), is_too_large, "{member}\n{answer}");
+    }
+}

@@ -69,8 +69,10 @@ fn check_one<'s>(
         return Ok(conflicts);
     }
     let is_constructor = entity.kind() == EntityKind::Constructor;
-    let is_finalizer =
-        Declaration::all_of(entity).iter().any(|it| it.node().kind() == Kind::Destructor);
+    let is_finalizer = entity
+        .places()
+        .iter()
+        .any(|it| entity.snapshot.outline(it.file).node(it.node).kind() == Kind::Destructor);
     let is_initializer = entity.attributes().any(|it| it.name() == "ModuleInitializer");
     if is_finalizer || is_initializer || is_constructor && entity.is_static() {
         if Declaration::all_of(entity).iter().any(|it| !has_empty_body(it.node())) {
