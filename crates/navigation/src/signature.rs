@@ -268,22 +268,7 @@ fn written(node: Node, place: &Place) -> String {
 }
 
 fn is_member(node: Node) -> bool {
-    use Kind::*;
-    matches!(
-        node.kind(),
-        TypeDecl
-            | Delegate
-            | Extension
-            | Field
-            | Method
-            | Constructor
-            | Destructor
-            | Operator
-            | Conversion
-            | Property
-            | EnumMember
-            | IncompleteMember
-    )
+    node.is_declaration() || node.kind() == Kind::IncompleteMember
 }
 
 fn type_signature(model: &Model, id: TypeId, kind: EntityKind) -> String {

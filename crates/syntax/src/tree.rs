@@ -299,6 +299,24 @@ impl<'t> Node<'t> {
         list.get(low).filter(holds).or_else(|| self.children().find(holds))
     }
 
+    /// Whether it declares a type, an extension block or a member.
+    pub fn is_declaration(self) -> bool {
+        matches!(
+            self.kind(),
+            Kind::TypeDecl
+                | Kind::Delegate
+                | Kind::Extension
+                | Kind::Field
+                | Kind::EnumMember
+                | Kind::Method
+                | Kind::Constructor
+                | Kind::Destructor
+                | Kind::Operator
+                | Kind::Conversion
+                | Kind::Property
+        )
+    }
+
     /// The parent, its parent, and so on.
     pub fn ancestors(self) -> impl Iterator<Item = Node<'t>> {
         std::iter::successors(self.parent(), |node| node.parent())

@@ -58,8 +58,9 @@ fn named_by_attributes(
     let (tree, mut named) = (snapshot.outline(file), FxHashMap::<_, Vec<_>>::default());
     for (index, site) in snapshot.bodies(file).iter().enumerate() {
         let declaration = tree.node(site.place.node);
-        let mut parts = declaration
-            .descendants_where(|it| it == declaration || !is_member(it) && !holds_members(it));
+        let mut parts = declaration.descendants_where(|it| {
+            it == declaration || !it.is_declaration() && !holds_members(it)
+        });
         if site.kind == BodyKind::Header && parts.any(|it| it.kind() == Kind::Attribute) {
             let uses = snapshot.facts(file, index, control)?.uses.iter();
             let symbols = uses.filter_map(|it| it.target.as_ref().ok());
@@ -162,7 +163,6 @@ pub(super) fn namespaces(tree: &Tree) -> Vec<String> {
     let full_name = |node: Node| {
         Some(
             node.ancestors()
-                .filter(|it| *it != node)
                 .filter_map(name_of)
                 .fold(name_of(node)?, |inner, outer| format!("{outer}.{inner}")),
         )
@@ -199,7 +199,7 @@ fn head_of(ty: Node<'_>) -> &str {
     let mut parts_end = 0;
     let mut members_start = ty.text().len();
     for child in ty.children() {
-        if is_member(child) || holds_members(child) {
+        if child.is_declaration() || holds_members(child) {
             members_start = offset_of(child.span().start);
             break;
         }
@@ -213,20 +213,5 @@ fn holds_members(node: Node<'_>) -> bool {
     matches!(
         node.kind(),
         Kind::CompilationUnit | Kind::Namespace | Kind::TypeDecl | Kind::Extension
-    )
-}
-
-fn is_member(node: Node<'_>) -> bool {
-    matches!(
-        node.kind(),
-        Kind::Field
-            | Kind::Method
-            | Kind::Constructor
-            | Kind::Destructor
-            | Kind::Operator
-            | Kind::Conversion
-            | Kind::Property
-            | Kind::EnumMember
-            | Kind::Delegate
     )
 }

@@ -7,7 +7,7 @@
 use sharpsight_syntax::{AccessorKind, Ident, Kind, List, Node, Shape, Span};
 use smallvec::SmallVec;
 
-use super::{Local, LocalKind, Scopes, VisibleRange, is_declaration, underscores_are_discards};
+use super::{Local, LocalKind, Scopes, VisibleRange, underscores_are_discards};
 use crate::Name;
 use crate::declared::{Header, each};
 
@@ -62,7 +62,7 @@ impl<'t> Collector<'_, 't> {
                 let parsed = node.tree().parse_deferred(node);
                 Collector { scopes: self.scopes, pending: vec![(parsed.root(), context)] }.run();
             }
-            kind if is_declaration(kind) => self.function(node),
+            _ if node.is_declaration() => self.function(node),
             _ => self.construct(node, context),
         }
     }
@@ -181,7 +181,7 @@ impl<'t> Collector<'_, 't> {
             }
         }
         let seen_in = where_parameters_are_seen(node);
-        for child in node.children().filter(|child| !is_declaration(child.kind())) {
+        for child in node.children().filter(|child| !child.is_declaration()) {
             if let Shape::Parameter { name, .. } = child.shape() {
                 let local = self.add_local(name.name(), name.span(), LocalKind::Parameter, context);
                 self.show_parameter(local, &seen_in);
@@ -305,7 +305,7 @@ impl<'t> Collector<'_, 't> {
 /// `nameof`, so the second `limit` of `void Take(int limit = limit)` is an outer constant.
 fn where_parameters_are_seen(function: Node<'_>) -> SmallVec<[Span; 2]> {
     let mut spans = SmallVec::new();
-    for part in function.children().filter(|part| !is_declaration(part.kind())) {
+    for part in function.children().filter(|part| !part.is_declaration()) {
         if !matches!(part.kind(), Kind::Attribute | Kind::Parameter | Kind::TypeParameter) {
             spans.push(part.span());
             continue;

@@ -15,7 +15,7 @@ mod conflicts;
 mod tests;
 
 use rustc_hash::FxHashMap;
-use sharpsight_syntax::{Kind, Node, Span, Tree};
+use sharpsight_syntax::{Node, Span, Tree};
 use smallvec::SmallVec;
 
 use crate::Name;
@@ -71,7 +71,8 @@ impl Scopes {
     pub fn around(tree: &Tree, offset: u32) -> Scopes {
         let innermost = tree.node_at(offset);
         let mut enclosing = std::iter::once(innermost).chain(innermost.ancestors());
-        let declaration = enclosing.find(|node| is_declaration(node.kind())).unwrap_or(tree.root());
+        // No local is seen across the boundary of a declaration.
+        let declaration = enclosing.find(|node| node.is_declaration()).unwrap_or(tree.root());
         Scopes::of(declaration.span(), [declaration])
     }
 
@@ -144,22 +145,4 @@ impl Scopes {
 /// Among the parameters of a lambda, a single `_` is a name like any other. Several are discards.
 pub(crate) fn underscores_are_discards(parameters: impl Iterator<Item = Name>) -> bool {
     parameters.filter(|&name| name == "_").count() > 1
-}
-
-/// Whether it declares a type or a member. No local is seen across its boundary.
-fn is_declaration(kind: Kind) -> bool {
-    matches!(
-        kind,
-        Kind::TypeDecl
-            | Kind::Delegate
-            | Kind::Extension
-            | Kind::Field
-            | Kind::EnumMember
-            | Kind::Method
-            | Kind::Constructor
-            | Kind::Destructor
-            | Kind::Operator
-            | Kind::Conversion
-            | Kind::Property
-    )
 }
