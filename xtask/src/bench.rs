@@ -15,11 +15,11 @@ use crate::scratch::Scratch;
 const ROUNDS: usize = 5;
 /// Each with the oracle's field, and the least ratio that passes.
 const FIGURES: [(&str, &str, f64); 5] = [
-    ("first answer, cold (ms)", "firstAnswerMs", 50.0),
-    ("further symbols (ms)", "nextMs", 10.0),
-    ("after an edit to a body (ms)", "afterEditMs", 20.0),
-    ("after an edit to a declaration (ms)", "afterDeclarationMs", 10.0),
-    ("peak memory (MiB)", "peakMiB", 4.0),
+    ("first answer, cold (ms)", "firstAnswerMs", 200.0),
+    ("further symbols (ms)", "nextMs", 30.0),
+    ("after an edit to a body (ms)", "afterEditMs", 60.0),
+    ("after an edit to a declaration (ms)", "afterDeclarationMs", 40.0),
+    ("peak memory (MiB)", "peakMiB", 7.0),
 ];
 
 pub fn milliseconds<T>(work: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::bench::milliseconds;
-use crate::{client, files};
+use crate::{client, files, stopping};
 
 const MOST_GROWTH: f64 = 15.0;
 const RUNS: usize = 3;
@@ -116,10 +116,11 @@ fn calls(symbol: &str) -> Vec<(&'static str, Value)> {
     calls
 }
 
-/// Prints the calls that grow too fast, and gives whether there is none. `only` names some shapes.
+/// Prints the calls that grow too fast or stop too late, and gives whether there is none.
+/// `only` names some shapes.
 pub fn run(only: &[String]) -> Result<bool> {
     let (binary, folder) = (client::binary()?, tempfile::tempdir()?);
-    let (mut measured, mut too_fast) = (0, 0);
+    let (mut measured, mut too_fast, mut longest_stop) = (0, 0, 0.0_f64);
     for shape in
         SHAPES.iter().filter(|it| only.is_empty() || only.iter().any(|name| name == it.name))
     {
@@ -137,10 +138,22 @@ pub fn run(only: &[String]) -> Result<bool> {
                     large / small
                 );
             }
+            let server = || {
+                files::write(&folder.path().join("A.cs"), shape.source(10 * shape.count))?;
+                let mut command = Command::new(&binary);
+                command.current_dir(folder.path());
+                Ok(command)
+            };
+            let stop = stopping::longest(server, tool, &arguments)?;
+            if stop > stopping::MOST_MILLISECONDS {
+                println!("{}, {tool}: {stop:.0} ms to stop", shape.name);
+            }
+            longest_stop = longest_stop.max(stop);
         }
     }
     println!("{} of {measured} cost at most {MOST_GROWTH} times as much", measured - too_fast);
-    Ok(too_fast == 0)
+    println!("a cancelled call took at most {longest_stop:.0} ms to stop");
+    Ok(too_fast == 0 && longest_stop <= stopping::MOST_MILLISECONDS)
 }
 
 impl Shape {

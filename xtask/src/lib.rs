@@ -18,5 +18,7 @@ pub mod recording;
 pub mod restore;
 pub mod scratch;
 pub mod sdk;
+pub mod session;
+pub mod stopping;
 pub mod stress;
 pub mod syntax_conformance;

@@ -72,11 +72,14 @@ cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARP
 cargo xtask bench SOLUTION ID ID...
                                    time find_references beside Roslyn and rg; the first symbol is \
                      asked cold
-cargo xtask growth [SHAPE...]      what each tool costs at ten times the size, on shapes of code
+cargo xtask growth [SHAPE...]      what each tool costs at ten times the size, on shapes of code,
+                                   and how soon it stops
 cargo xtask scale                  time and memory at ten times the size, and CPU when idle
 cargo xtask limits                 try each limit just below and above, under caps on memory and \
                      time
 cargo xtask soak [CALLS]           concurrent calls and cancellations while files change
+cargo xtask session SOLUTION [CALLS]
+                                   memory over mixed calls and edits, and how soon a call stops
 cargo xtask package PLATFORM FOLDER
                                    pack the binary as a .NET tool, for linux-x64, osx-arm64, \
                      win-x64 and so on
@@ -109,7 +112,7 @@ fn run(mut parser: lexopt::Parser) -> Result<bool> {
         "conformance" | "compare" => return score(&task, parser),
         "quick" => return xtask::quick::run(&parser.raw_args()?.collect::<Vec<_>>()),
         "measure" => return xtask::measure::run(&parser.raw_args()?.collect::<Vec<_>>()),
-        "api-check" | "limits" | "bench" | "growth" | "scale" | "soak" | "package" => {
+        "api-check" | "limits" | "bench" | "growth" | "scale" | "soak" | "session" | "package" => {
             return with_words(
                 &task,
                 parser.raw_args()?.map(|it| it.to_string_lossy().into_owned()).collect(),
@@ -138,6 +141,8 @@ fn with_words(task: &str, words: Vec<String>) -> Result<bool> {
         ("soak", [] | [_]) => {
             xtask::stress::soak(words.first().map_or(Ok(10_000), |count| count.parse())?)
         }
+        ("session", [solution]) => xtask::session::run(solution.as_ref(), 3000),
+        ("session", [solution, calls]) => xtask::session::run(solution.as_ref(), calls.parse()?),
         ("package", [platform, folder]) => {
             xtask::package::pack(&xtask::client::binary()?, platform, folder.as_ref())
                 .map(|()| true)

@@ -2,6 +2,7 @@
 //! duplicates.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use sharpsight_project::ProjectId;
@@ -89,6 +90,7 @@ pub fn analyze(
     let bodies = program.into_bodies();
     rayon::spawn(move || drop(bodies));
 
+    control.check()?;
     let mut all_files = Vec::new();
     for (project, files) in projects.iter().zip(&mut measured) {
         files.sort_by(|a, b| a.file.path.cmp(&b.file.path));
@@ -155,7 +157,7 @@ fn bodies_to_cost(
 
 impl ChosenProject<'_> {
     fn with(self, measured: Vec<MeasuredFile>) -> snapshot::Project {
-        let files: Vec<_> = measured.into_iter().map(|measured| measured.file).collect();
+        let files: Vec<_> = measured.into_iter().map(|measured| Arc::new(measured.file)).collect();
         let duplicated = files.iter().map(|file| file.duplicate_token_count).sum();
         let tokens = files.iter().map(|file| file.normalized_token_count).sum();
         snapshot::Project {

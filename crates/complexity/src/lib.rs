@@ -31,5 +31,5 @@ pub use compare::{Classification, Comparison, Finding, compare};
 pub use gates::{Gate, METRIC_GATES, apply_gates};
 pub use growth::Factor;
 pub use html::html;
-pub use json::to_json;
+pub use json::{to_json, write_json};
 pub use queries::{Coverage, EditedFiles, analyze_member};

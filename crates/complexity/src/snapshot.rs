@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::json::number;
@@ -60,7 +63,8 @@ pub struct Project {
     pub name: String,
     pub path: String,
     pub language: Word,
-    pub files: Vec<File>,
+    /// See [`Snapshot::share_with`].
+    pub files: Vec<Arc<File>>,
     pub duplicate_rate: Metric,
 }
 
@@ -268,6 +272,18 @@ impl Metric {
 }
 
 impl Snapshot {
+    /// Takes from another snapshot each file that is equal in both, so that keeping the two costs
+    /// little more memory than keeping one.
+    pub fn share_with(&mut self, other: &Self) {
+        let theirs = other.projects.iter().flat_map(|project| &project.files);
+        let theirs: FxHashMap<_, _> = theirs.map(|file| (&file.path, file)).collect();
+        for file in self.projects.iter_mut().flat_map(|project| &mut project.files) {
+            if let Some(&same) = theirs.get(&file.path).filter(|&&it| it == file) {
+                *file = same.clone();
+            }
+        }
+    }
+
     /// The error says what is wrong, and names no path.
     pub fn parse(text: &str) -> Result<Self, String> {
         let describe = |error: serde_json::Error| {

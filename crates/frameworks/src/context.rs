@@ -192,7 +192,8 @@ impl<'s> Context<'s> {
         if let Some(body) = bodies().get(site) {
             return body.clone();
         }
-        let body = Arc::new(self.snapshot.semantics(self.control).uninterrupted_body(site));
+        let body =
+            Arc::new(self.snapshot.semantics(self.control).uninterrupted_body(site).shrunk());
         bodies().entry(*site).or_insert(body).clone()
     }
 

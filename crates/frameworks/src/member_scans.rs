@@ -42,6 +42,9 @@ pub fn reflective_uses(member: Entity) -> Vec<Site> {
     let Some(owner) = member.containing_type().map(|it| it.name()) else { return Vec::new() };
     let mut sites = Vec::new();
     for file in Scope::seeing(snapshot, [member]).files() {
+        if !["typeof", "nameof"].iter().any(|word| snapshot.outline(file).may_mention(word)) {
+            continue;
+        }
         let text = &*snapshot.source(file).text;
         let lists_members = |&at: &usize| {
             let statement = text[at..].split(';').next().unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use sharpsight_semantic::{Attribute, FileId, Model, Symbol, TypeId};
-use sharpsight_syntax::{Node, Shape, Tree};
+use sharpsight_syntax::{Kind, Node, Shape, Tree};
 
 use crate::generator::{Generator, Knowledge};
 use crate::state::{Attached, Generators};
@@ -110,6 +110,10 @@ fn may_have_mark(generator: &Generator, outline: &Tree) -> bool {
 
 /// The shortest name of an attribute's class: `Mapper` for `[Riok.MapperAttribute]`.
 pub(crate) fn attribute_name<'t>(node: Node<'t>) -> Option<&'t str> {
+    // Most nodes are no attributes, and their kind is much cheaper to read than their shape.
+    if node.kind() != Kind::Attribute {
+        return None;
+    }
     let Shape::Attribute { mut name, .. } = node.shape() else { return None };
     loop {
         match name.shape() {

@@ -18,14 +18,22 @@ pub struct State {
     by_compilation: Vec<OnceLock<Vec<Attached>>>,
     /// One generator for each input that a model could not read.
     gaps: Vec<(CompilationId, Arc<Generator>)>,
+    /// What an earlier snapshot with the same declarations has attached.
+    inherited: Vec<(CompilationId, Arc<Generator>, Arc<Inputs>)>,
 }
 
 /// One generator in one compilation.
 pub(crate) struct Attached {
     pub generator: Arc<Generator>,
     pub compilation: CompilationId,
-    marks: OnceLock<Marks>,
+    pub inputs: Arc<Inputs>,
     touched: OnceLock<Touched>,
+}
+
+/// What a generator is given to work on. It rests on declarations alone.
+#[derive(Default)]
+pub(crate) struct Inputs {
+    marks: OnceLock<Marks>,
     /// See [`Generators::data_types`].
     pub data_types: OnceLock<DataTypes>,
 }
@@ -42,7 +50,32 @@ impl State {
             last_builds,
             by_compilation: solution.compilations.iter().map(|_| OnceLock::new()).collect(),
             gaps: gaps.map(unknown).collect(),
+            inherited: Vec::new(),
         }
+    }
+
+    /// The state for another model of the same files.
+    pub fn without_symbols(&self) -> Self {
+        Self {
+            last_builds: self.last_builds.clone(),
+            by_compilation: self.by_compilation.iter().map(|_| OnceLock::new()).collect(),
+            gaps: self.gaps.clone(),
+            inherited: Vec::new(),
+        }
+    }
+
+    /// Takes over what is known of the generators' inputs from a snapshot with the same model.
+    pub fn learn_from(&mut self, earlier: &Self) {
+        for attached in earlier.by_compilation.iter().filter_map(OnceLock::get).flatten() {
+            let Attached { compilation, generator, inputs, .. } = attached;
+            self.inherited.push((*compilation, generator.clone(), inputs.clone()));
+        }
+    }
+
+    fn inputs_of(&self, id: CompilationId, generator: &Arc<Generator>) -> Arc<Inputs> {
+        let mut inherited = self.inherited.iter();
+        let same = inherited.find(|(of, earlier, _)| *of == id && Arc::ptr_eq(earlier, generator));
+        same.map(|(_, _, inputs)| inputs.clone()).unwrap_or_default()
     }
 }
 
@@ -85,16 +118,15 @@ impl<'s> Generators<'s> {
             let attached = |generator: &Arc<Generator>| Attached {
                 generator: generator.clone(),
                 compilation: id,
-                marks: OnceLock::new(),
+                inputs: self.state.inputs_of(id, generator),
                 touched: OnceLock::new(),
-                data_types: OnceLock::new(),
             };
             gaps.chain(self.last_builds().generators(id)).map(attached).collect()
         })
     }
 
     pub(crate) fn marks(self, attached: &'s Attached) -> &'s Marks {
-        attached.marks.get_or_init(|| Marks::find(self, attached))
+        attached.inputs.marks.get_or_init(|| Marks::find(self, attached))
     }
 
     /// How much of a generator's output is outdated. One that has none is wholly so.

@@ -210,7 +210,7 @@ impl<'s> Generators<'s> {
     /// The source types in the signatures of the methods that a generator implements, with their
     /// base classes and the types of their properties and fields in turn.
     pub(crate) fn data_types(self, attached: &'s Attached) -> &'s DataTypes {
-        attached.data_types.get_or_init(|| {
+        attached.inputs.data_types.get_or_init(|| {
             let model = self.model();
             let (mut named, mut pending) = (Vec::new(), Vec::new());
             for &marked in &self.marks(attached).types {

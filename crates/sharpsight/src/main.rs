@@ -6,6 +6,7 @@ mod cli;
 mod error;
 mod hook_formats;
 mod mcp;
+mod memory;
 mod peers;
 mod registry;
 mod server;
@@ -14,9 +15,6 @@ mod tools;
 
 use server::STACK_BYTES;
 use shutdown::EXIT_INTERRUPTED;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::io::Result<()> {
     rayon::ThreadPoolBuilder::new()

@@ -52,7 +52,9 @@ pub(crate) fn first_char(text: &str) -> Option<(char, usize)> {
 /// Whether code or a doc comment may spell a name with other bytes than its own: by an escape, or
 /// with a formatting character inside it.
 pub fn may_disguise(text: &str) -> bool {
-    ["\\u", "\\U", "&#"].iter().any(|escape| text.contains(escape))
+    let starts_escape =
+        |at: usize| ["\\u", "\\U", "&#"].iter().any(|it| text[at..].starts_with(it));
+    memchr::memchr2_iter(b'\\', b'&', text.as_bytes()).any(starts_escape)
         || !text.is_ascii()
             && text.chars().any(|c| !c.is_ascii() && get_general_category(c) == Category::Format)
 }

@@ -140,7 +140,7 @@ impl<T: Clone + Send + Sync> Table<T> {
         self.lock().entry(path.as_os_str().into()).or_insert(value).clone()
     }
 
-    fn copy_without(&self, changes: &[Change]) -> Self {
+    pub fn copy_without(&self, changes: &[Change]) -> Self {
         let mut copy = self.lock().clone();
         for change in changes {
             copy.remove(change.path.as_os_str());

@@ -59,6 +59,17 @@ impl Vfs {
         Vfs { record: Arc::default(), ..self.clone() }
     }
 
+    /// The same files and root, with a record of just the folders that another view has listed.
+    pub fn with_listings_of(&self, other: &Self) -> Self {
+        let listings = other.record.listings.copy_without(&[]);
+        Vfs { record: Arc::new(Record { listings, ..Record::default() }), ..self.clone() }
+    }
+
+    /// Whether one view is a clone of the other.
+    pub fn shares_record_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.record, &other.record)
+    }
+
     /// A view whose record is a copy of this one's, less the paths that changed: for a successor
     /// that reads those again and keeps the rest.
     pub fn without(&self, changes: &[Change]) -> Self {

@@ -37,6 +37,7 @@ impl Loaded {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Assemblies {
     /// An error is the message that says why the file is of no use.
     files: FxHashMap<OsString, Result<Loaded, String>>,

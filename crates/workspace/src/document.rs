@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use sharpsight_semantic::{BodySite, Fault, FileId, Findings, Model, Semantics};
 use sharpsight_syntax::Tree;
 
+use crate::word_index::{self, WordIndex};
 use crate::{BodyFacts, Control, WorkspaceError};
 
 /// Snapshots share a document for as long as its text and the model stay the same.
@@ -19,6 +20,7 @@ struct Bodies {
     sites: Box<[BodySite]>,
     /// One for each site.
     learned: Vec<Learned>,
+    words: OnceLock<Box<WordIndex>>,
 }
 
 #[derive(Default)]
@@ -52,12 +54,26 @@ impl Document {
     fn bodies(&self, model: &Model, file: FileId) -> &Bodies {
         self.bodies.get_or_init(|| {
             let sites = model.bodies(file, &self.outline).into_boxed_slice();
-            Bodies { learned: sites.iter().map(|_| Learned::default()).collect(), sites }
+            let learned = sites.iter().map(|_| Learned::default()).collect();
+            Bodies { sites, learned, words: OnceLock::new() }
         })
     }
 
     pub fn sites(&self, model: &Model, file: FileId) -> &[BodySite] {
         &self.bodies(model, file).sites
+    }
+
+    pub fn sites_that_may_spell<'a>(
+        &self,
+        model: &Model,
+        file: FileId,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Vec<usize> {
+        let Bodies { sites, words, .. } = self.bodies(model, file);
+        if sites.len() < word_index::LEAST_SITES {
+            return (0..sites.len()).collect();
+        }
+        words.get_or_init(|| Box::new(WordIndex::new(self.outline.text(), sites))).candidates(names)
     }
 
     /// The findings of each site. Only the bodies that have not been checked yet are checked, so a
@@ -68,7 +84,7 @@ impl Document {
         file: FileId,
         control: &Control,
     ) -> Result<impl Iterator<Item = &Findings> + Clone + use<'_>, WorkspaceError> {
-        let Bodies { sites, learned } = self.bodies(model, file);
+        let Bodies { sites, learned, .. } = self.bodies(model, file);
         let unchecked: Vec<_> = sites
             .iter()
             .zip(learned)

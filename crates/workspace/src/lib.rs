@@ -42,6 +42,7 @@ mod semantics;
 mod snapshot;
 mod source_file;
 mod sources;
+mod word_index;
 mod workspaces;
 pub mod write;
 

@@ -113,6 +113,7 @@ pub(crate) fn sharers(solution: &Solution, ids: &[CompilationId]) -> Vec<Sharer>
 }
 
 /// A file that a project lists and that could not be read.
+#[derive(Clone)]
 pub struct UnreadFile {
     pub error: sharpsight_vfs::Error,
     pub compilations: Vec<CompilationId>,

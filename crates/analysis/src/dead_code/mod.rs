@@ -71,8 +71,9 @@ impl<'g, 's> Liveness<'g, 's> {
     ) -> Result<Self, AnalysisError> {
         control.report("Finding what is reached");
         let judge = Judge::new(graph, snapshot, query, control)?;
+        let spares = |node| control.check().map(|()| judge.spares(node));
         let spared: Vec<_> =
-            (0..graph.nodes.len()).into_par_iter().map(|node| judge.spares(node)).collect();
+            (0..graph.nodes.len()).into_par_iter().map(spares).collect::<Result<_, _>>()?;
         control.check()?;
         Ok(Self { judge, lives: walk::lives(graph, &spared), cautions: cautions(graph) })
     }

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
-use sharpsight_navigation::At;
+use sharpsight_navigation::{AnalysisError, At};
+use sharpsight_workspace::Control;
 
 use super::{Edge, EdgeKind, Graph, How, MayRun, Node, NodeId, Stop};
 
@@ -35,7 +36,7 @@ struct Dependent {
 }
 
 impl MayRun<'_, '_> {
-    pub fn impact(&self, start: NodeId) -> Impact {
+    pub fn impact(&self, start: NodeId, control: &Control) -> Result<Impact, AnalysisError> {
         let graph = self.graph;
         let mut reached: Vec<_> = graph.with_members(start).collect();
         let mut seen: FxHashSet<_> = reached.iter().copied().map(Stop::Code).collect();
@@ -44,6 +45,7 @@ impl MayRun<'_, '_> {
         let mut reported = FxHashSet::from_iter([start]);
         let mut affected = Vec::new();
         while let Some((stop, distance)) = queue.pop_front() {
+            control.check()?;
             for Dependent { stop: next, relation, through, at } in self.dependents(stop, distance) {
                 if !seen.insert(next) {
                     continue;
@@ -67,7 +69,7 @@ impl MayRun<'_, '_> {
             let node = &graph.nodes[found.node];
             (found.distance, node.in_test, node.id())
         });
-        Impact { affected, reached }
+        Ok(Impact { affected, reached })
     }
 
     /// What names a stop's node, and then what may run it without naming it.

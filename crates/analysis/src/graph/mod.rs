@@ -175,6 +175,7 @@ impl<'s> Graph<'s> {
         };
         nodes::add(&mut graph, snapshot);
         edges::add(&mut graph, snapshot, control)?;
+        control.check()?;
         Ok(graph.indexed())
     }
 

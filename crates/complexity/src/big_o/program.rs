@@ -103,7 +103,7 @@ impl<'s> Program<'s> {
     }
 
     fn bind(&self, site: &BodySite, control: &Control) -> Result<Unit, WorkspaceError> {
-        let body = self.snapshot.semantics(control).body(site)?;
+        let body = self.snapshot.semantics(control).body(site)?.shrunk();
         control.check()?;
         let code = self.code(site, &body);
         let (called, writes) = (self.called_by(code), code.writes(body.root).into());

@@ -18,7 +18,7 @@ pub(crate) struct Document<'s> {
     pub snapshot: &'s Snapshot,
     pub file: FileId,
     /// Its offsets are those of the file's outline, and its node ids are not.
-    pub tree: Tree,
+    pub tree: Arc<Tree>,
     pub original: Arc<Original>,
     style: OnceLock<Style>,
     /// The positions of the file's sites, by the node of the outline that declares each.
@@ -29,15 +29,13 @@ pub(crate) struct Document<'s> {
 
 impl<'s> Document<'s> {
     pub fn new(snapshot: &'s Snapshot, file: FileId) -> Self {
-        let outline = snapshot.outline(file);
         let source = snapshot.source(file);
         let written =
             source.origin.as_ref().map_or(source, |origin| &snapshot.markup()[origin.file]);
-        let tree = sharpsight_syntax::parse(outline.text().clone(), &outline.options());
         Self {
             snapshot,
             file,
-            tree,
+            tree: snapshot.whole_tree(file),
             original: Original::of(written),
             style: OnceLock::new(),
             sites: OnceLock::new(),

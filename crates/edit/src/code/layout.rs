@@ -46,8 +46,8 @@ pub(crate) fn starts_line(text: &str, at: u32) -> bool {
 /// may mix them.
 pub(crate) fn line_end_at(text: &str, at: u32) -> &'static str {
     let (before, after) = text.split_at(at as usize);
-    let next = after.find('\n').map(|found| before.len() + found);
-    match next.or_else(|| before.rfind('\n')) {
+    let next = memchr::memchr(b'\n', after.as_bytes()).map(|found| before.len() + found);
+    match next.or_else(|| memchr::memrchr(b'\n', before.as_bytes())) {
         Some(found) if text[..found].ends_with('\r') => "\r\n",
         None if text.contains('\r') => "\r",
         _ => "\n",

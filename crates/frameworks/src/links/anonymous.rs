@@ -1,7 +1,7 @@
 //! The anonymous objects that take a member's name from a symbol and go to a framework, as that of
 //! `Results.Ok(new { total })` does. A rename of `total` changes the JSON.
 
-use sharpsight_navigation::{Entity, EntitySet, Scope, variables};
+use sharpsight_navigation::{Entity, EntityKind, EntitySet, Scope, variables};
 use sharpsight_semantic::FileId;
 use sharpsight_syntax::{Kind, Node, Shape, Span, occurrences};
 
@@ -14,6 +14,7 @@ pub(super) fn outside_names<'s>(links: &Links<'s>, entity: Entity<'s>) -> Vec<Me
     let (snapshot, name) = (entity.snapshot, entity.name());
     let files = match entity.declared_at {
         Some((file, _)) => vec![file],
+        None if entity.kind() == EntityKind::Method => return Vec::new(),
         None if entity.member().is_some() => Scope::seeing(snapshot, [entity]).files(),
         None => return Vec::new(),
     };

@@ -126,6 +126,7 @@ impl<'s> Links<'s> {
 
     /// The strings by which something looks it up, and the code that lets its name leave the program.
     pub fn mentions_in_source(&self, entity: Entity<'s>) -> Result<Vec<Mention>, AnalysisError> {
+        self.cx.control.check()?;
         let mut found = strings::lookups_of(self, entity);
         found.extend(anonymous::outside_names(self, entity));
         found.extend(name_of::outside_names(self, entity)?);

@@ -88,8 +88,8 @@ impl<'s> Unbound<'s> {
 
     /// Every file of the repository, or without one, of the solution's folder. They are sorted.
     pub fn paths(&self) -> &[PathBuf] {
-        self.paths.get_or_init(|| {
-            let (snapshot, disk) = (self.snapshot, self.snapshot.disk());
+        once::<Vec<PathBuf>>(&self.paths, || {
+            let (snapshot, disk) = (self.snapshot, self.snapshot.disk_as_listed());
             let own = snapshot.solution().directory.as_path();
             let is_readable = |top: &&Path| {
                 !is_too_wide(&disk, top, snapshot.evaluation().0)
@@ -98,15 +98,16 @@ impl<'s> Unbound<'s> {
             let mut tops = repository_root(&disk, own).into_iter().chain([own]);
             let Some(top) = tops.find(is_readable) else { return Vec::new() };
             // Another checkout inside this one is a worktree or a submodule, with its own copies.
+            let is_checkout = |folder: &Path| {
+                disk.list(folder).is_some_and(|entries| entries.iter().any(|it| it.name == ".git"))
+            };
             let is_entered = |folder: &Path| {
                 own.starts_with(folder)
-                    || is_searched(folder)
-                        && !self.is_output(folder)
-                        && disk.kind(&folder.join(".git")).is_none()
+                    || is_searched(folder) && !self.is_output(folder) && !is_checkout(folder)
             };
             let mut paths = Vec::new();
             disk.walk(top, is_entered, |folder, name| paths.push(folder.join(name)));
-            paths.sort();
+            paths.par_sort_unstable();
             paths
         })
     }
@@ -129,7 +130,6 @@ impl<'s> Unbound<'s> {
             let is_wanted = |path: &&PathBuf| {
                 let extension = file_name(path).rsplit('.').next().unwrap_or_default();
                 extensions.iter().any(|it| it.eq_ignore_ascii_case(extension))
-                    && !bound.contains(path.as_os_str())
                     && (matches!(sort, Sort::Code | Sort::Scene)
                         || disk.stamp(path).is_some_and(|stamp| stamp.size <= MAX_BYTES))
             };
@@ -137,7 +137,8 @@ impl<'s> Unbound<'s> {
                 let text = snapshot.read_beside(path)?.into();
                 Some(File { path: path.clone(), text, lines: OnceLock::new() })
             };
-            self.paths().par_iter().filter(is_wanted).filter_map(read).collect()
+            let unbound = self.paths().par_iter().filter(|path| !bound.contains(path.as_os_str()));
+            unbound.filter(is_wanted).filter_map(read).collect()
         })
     }
 

@@ -61,7 +61,8 @@ impl Filter {
     ) -> Result<Vec<T>, AnalysisError> {
         let accepted_in = |&file: &FileId| {
             let tree = snapshot.outline(file);
-            let sites = snapshot.bodies(file).iter().enumerate();
+            let all = snapshot.bodies(file);
+            let sites = self.candidates_in(snapshot, file).into_iter().map(|it| (it, &all[it]));
             sites.filter(move |(_, site)| self.accepts_body(snapshot.model(), tree, site))
         };
         let bodies: Vec<_> = files
@@ -74,6 +75,14 @@ impl Filter {
             .map(|(index, site)| Ok(visit(site, self.facts(snapshot, index, site, control)?)))
             .collect();
         Ok(by_body?.into_iter().flatten().collect())
+    }
+
+    /// The positions of a file's bodies that are worth reading.
+    fn candidates_in(&self, snapshot: &Snapshot, file: FileId) -> Vec<usize> {
+        if self.accepts_unspelled(file, snapshot.outline(file)) {
+            return (0..snapshot.bodies(file).len()).collect();
+        }
+        snapshot.bodies_that_may_spell(file, self.spellings().map(String::as_str))
     }
 
     /// Binds a body as far as the filter needs. `index` is its position among its file's.
@@ -91,9 +100,13 @@ impl Filter {
 
     /// Whether a file could hold a use. This reads only the notes of its outline.
     pub fn accepts_file(&self, file: FileId, tree: &Tree) -> bool {
+        self.accepts_unspelled(file, tree) || self.spellings().any(|word| tree.may_mention(word))
+    }
+
+    /// Whether a file could hold a use that spells none of the words.
+    fn accepts_unspelled(&self, file: FileId, tree: &Tree) -> bool {
         self.accepts_all
             || tree.features().intersects(self.features)
-            || self.spellings().any(|word| tree.may_mention(word))
             || self.constructing.contains(&file)
     }
 

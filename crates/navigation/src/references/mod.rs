@@ -76,13 +76,17 @@ fn search<'s>(
 ) -> Result<References<'s>, AnalysisError> {
     let snapshot = target.entity.snapshot;
     let files = target.files();
-    let findings = filter.scan(snapshot, &files, control, |site, facts| {
+    let in_body = |site: &BodySite, facts: &BodyFacts| {
         facts.uses.iter().filter_map(|found| finding(target, site, facts, found)).collect()
-    })?;
+    };
+    let (findings, own_doubts) = rayon::join(
+        || filter.scan(snapshot, &files, control, in_body),
+        || doubts_of_its_own(target, filter),
+    );
 
     let mut found = Vec::new();
     let mut doubts = Vec::new();
-    for finding in findings {
+    for finding in findings? {
         match finding {
             Finding::Reference(reference) => found.push(reference),
             Finding::Doubt(doubt) => doubts.push(doubt),
@@ -92,7 +96,7 @@ fn search<'s>(
 
     let in_text = in_text_never_bound(snapshot, filter, &files, control)?.into_iter();
     doubts.extend(in_text.filter(|doubt| target.is_accessible_from(doubt.enclosing)));
-    doubts.extend(doubts_of_its_own(target, filter));
+    doubts.extend(own_doubts);
     let is_found = |at: &Location| {
         found.binary_search_by_key(&at.key(), |reference| reference.location.key()).is_ok()
     };

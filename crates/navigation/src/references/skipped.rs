@@ -44,7 +44,8 @@ fn lost_in<'s>(
 ) -> Result<Vec<Unresolved<'s>>, AnalysisError> {
     let tree = snapshot.outline(file);
     let mut bodies = Vec::new();
-    for (index, site) in snapshot.bodies(file).iter().enumerate() {
+    for index in snapshot.bodies_that_may_spell(file, words.iter().map(String::as_str)) {
+        let site = &snapshot.bodies(file)[index];
         let text = &tree.text()[site.span.range()];
         if words.iter().any(|word| occurrences(text, word).next().is_some()) {
             bodies.push(filter.facts(snapshot, index, site, control)?);

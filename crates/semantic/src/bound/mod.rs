@@ -41,6 +41,14 @@ pub struct Body {
     pub syntax_errors: Vec<Span>,
 }
 
+impl Body {
+    /// Gives back the room that the binder had set aside, for a body that is kept.
+    pub fn shrunk(mut self) -> Self {
+        self.nodes.shrink_to_fit();
+        self
+    }
+}
+
 impl std::ops::Index<BoundId> for Body {
     type Output = BoundNode;
 

@@ -136,8 +136,7 @@ impl Model {
         }
     }
 
-    /// How many times a body has been bound against this model, whole or in part. Tests use it to
-    /// show what an edit costs.
+    /// How many times a body has been bound against this model, whole or in part.
     pub fn bodies_bound(&self) -> usize {
         self.bodies_bound.load(Ordering::Relaxed)
     }

@@ -63,7 +63,12 @@ impl<'a> Semantics<'a> {
             Some(parameter) if parameter.kind() == Kind::Parameter => parameter,
             _ => tree.node(place.node),
         };
-        self.attributes_among(declaration.children(), symbol, place)
+        // The children of a type include its members, which may be thousands.
+        let nodes: Vec<_> = match declaration.shape() {
+            Shape::TypeDecl { attributes, .. } => attributes.iter().collect(),
+            _ => declaration.children().collect(),
+        };
+        self.attributes_among(nodes.into_iter(), symbol, place)
     }
 
     /// The attributes on the parameters in one declaration: a member's, or those of a type's

@@ -112,6 +112,7 @@ impl Adapter {
                 &request.arguments.unwrap_or_default(),
                 &worker_control,
             )));
+            crate::memory::release_after(worker_control.elapsed());
         })?;
         let mut progress = 0.0;
         loop {

@@ -1,13 +1,14 @@
 //! What the complexity tools share: making a snapshot within the root, and keeping the last few.
 
 use std::collections::VecDeque;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use sharpsight_complexity::snapshot::Snapshot;
-use sharpsight_complexity::{Options, analyze, to_json};
+use sharpsight_complexity::{Options, analyze, write_json};
 use sharpsight_navigation::Scope;
 use sharpsight_vfs::path;
 use sharpsight_workspace::{Control, Opened, Workspaces};
@@ -117,8 +118,6 @@ pub fn open_for(call: &Call) -> Result<(Opened, Option<PathBuf>), ToolError> {
 /// An analysis that has just been made.
 pub struct Fresh {
     pub analysis: Arc<Analysis>,
-    /// The snapshot as it is stored.
-    pub json: String,
     /// The folder that the snapshot's paths start from.
     pub base: PathBuf,
 }
@@ -133,20 +132,44 @@ pub fn fresh(call: &Call) -> Result<Fresh, ToolError> {
         ..Options::new(base)
     };
     let snapshot = analyze(&opened.snapshot, &options, call.control)?;
-    let json = to_json(&snapshot);
-    Ok(Fresh { analysis: keep(call, snapshot, &json), json, base: base.to_owned() })
+    Ok(Fresh { analysis: keep(call, snapshot)?, base: base.to_owned() })
 }
 
-fn keep(call: &Call, snapshot: Snapshot, json: &str) -> Arc<Analysis> {
-    let hash: String = Sha256::digest(json).iter().map(|byte| format!("{byte:02x}")).collect();
+/// Takes the hash and the length of what is written to it, until its call is cancelled.
+struct Measure<'a> {
+    hash: Sha256,
+    bytes: usize,
+    control: &'a Control,
+}
+
+impl Write for Measure<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.control.check().map_err(io::Error::other)?;
+        self.hash.update(bytes);
+        self.bytes += bytes.len();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn keep(call: &Call, mut snapshot: Snapshot) -> Result<Arc<Analysis>, ToolError> {
+    let mut measure = Measure { hash: Sha256::new(), bytes: 0, control: call.control };
+    // The write fails only if the call is cancelled, which the next line reports.
+    drop(write_json(&snapshot, &mut BufWriter::new(&mut measure)));
+    call.control.check()?;
+    let Measure { hash, bytes, .. } = measure;
+    let hash: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+    let last = KEPT.lock().back().cloned();
+    if let Some(last) = last {
+        snapshot.share_with(&last.snapshot);
+    }
     let most =
         if call.preset() == Some(Preset::Complexity) { SMALL_STORE_BYTES } else { LARGE_BYTES };
-    let analysis = Arc::new(Analysis {
-        id: format!("{ID_PREFIX}{hash}"),
-        snapshot,
-        is_kept: json.len() <= most,
-        bytes: json.len(),
-    });
+    let id = format!("{ID_PREFIX}{hash}");
+    let analysis = Arc::new(Analysis { id, snapshot, is_kept: bytes <= most, bytes });
     if analysis.is_kept {
         let mut kept = KEPT.lock();
         kept.retain(|it| it.id != analysis.id);
@@ -155,7 +178,7 @@ fn keep(call: &Call, snapshot: Snapshot, json: &str) -> Arc<Analysis> {
             kept.pop_front();
         }
     }
-    analysis
+    Ok(analysis)
 }
 
 pub fn kept(id: &str) -> Result<Arc<Analysis>, ToolError> {

@@ -92,7 +92,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     };
     // The write comes last, so that a call which fails has written nothing.
     if let Some(destination) = destination {
-        destination.write(call, &fresh.json)?;
+        destination.write(call, &sharpsight_complexity::to_json(&analysis.snapshot))?;
     }
     Ok(answer)
 }

@@ -72,12 +72,15 @@ fn run(call: &Call) -> Result<Output, ToolError> {
 
     // Ask the libraries, which give plain data.
     call.control.report("Finding references");
-    let references = find_references(entity, direct_only, call.control)?;
+    let (control, links) = (call.control, Links::new(&opened.snapshot, call.control));
+    let (references, other_code) = rayon::join(
+        || find_references(entity, direct_only, control),
+        || links.mentions_in_other_code(entity),
+    );
+    let references = references?;
     let scans = reflection_scans(entity, &references, call.control)?;
     let extensions = used_extensions(entity, MAX_NAMED_EXTENSIONS, call.control)?;
 
-    let links = Links::new(&opened.snapshot, call.control);
-    let other_code = links.mentions_in_other_code(entity);
     // Without this, "0 references" would read as "unused". It costs a search of the solution.
     let is_used = references.found.iter().any(|it| !it.is_inside_itself && !it.location.in_test);
     let (by_convention, by_name) = match is_used {

@@ -30,7 +30,8 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let source = Source::of(call)?;
     let graph = &source.graph(call)?;
     let node = source.node(call, graph, "symbol")?;
-    let Impact { affected, reached } = MayRun::of(graph, call.control)?.impact(node);
+    let Impact { affected, reached } =
+        MayRun::of(graph, call.control)?.impact(node, call.control)?;
     let mut report = graphs::report_on(graph, node);
     let levels = affected.chunk_by(|a, b| a.distance == b.distance);
     let counts: Vec<_> =

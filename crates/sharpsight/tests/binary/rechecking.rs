@@ -106,6 +106,11 @@ fn after_edits_to_declarations_the_diagnostics_equal_a_fresh_process() {
             answers.insert(answer);
             // Half the steps mend a file, since only one without a fault can be passed over.
             let (file, forms) = random.choice(FILES).unwrap();
+            // Other calls between two checks make the server let go of what the first has bound.
+            for form in &forms[..if step % 4 == 0 { 2 } else { 0 }] {
+                set(file, form);
+                running.call("find_symbols", json!({"pattern": "A*"}));
+            }
             set(file, if random.bool() { forms[0] } else { random.choice(forms).unwrap() });
         }
         assert!(answers.len() > 5, "seed {seed} changed too little");

@@ -445,3 +445,18 @@ fn a_reflection_scan_is_noted_for_a_type_that_nothing_names() {
               3:14 type  User  class User { Host host; }"#]],
     );
 }
+
+#[test]
+fn a_file_with_thousands_of_members_gives_the_same_uses_as_a_small_one() {
+    let uses = "int Plain() => Ping();\nint Escaped() => \\u0050ing();\nint Verbatim() => @Ping();\n\
+        int Longer() => Pings();\n/// <see cref=\"Ping\"/>\nint Pings() => 0;\nint Ping() => 1;\n";
+    let answer = |others: usize| {
+        let others: String = (0..others).map(|it| format!("int Other{it}() => 0;\n")).collect();
+        let checkout = Checkout::empty();
+        checkout.write("A.csproj", project(""));
+        checkout.write("A.cs", format!("class A {{\n{uses}{others}}}"));
+        checkout.serve(&[]).call("find_references", json!({"symbol": "A.Ping"}))
+    };
+    assert!(answer(0).contains("\n4 references"), "{}", answer(0));
+    assert_eq!(answer(1500), answer(0));
+}

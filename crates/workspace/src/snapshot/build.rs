@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use sharpsight_project::{Diagnostic, LoadOptions, Solution};
+use sharpsight_semantic::Model;
 use sharpsight_vfs::Vfs;
 
 use super::{CompiledFile, Snapshot};
@@ -28,7 +29,10 @@ impl Snapshot {
             return Self::build(projects, Reader::new(files.fresh(), Vec::new()), None, control);
         };
         let changes = previous.view.changes();
-        if changes.is_empty() && Arc::ptr_eq(&projects.solution, &previous.projects.solution) {
+        if changes.is_empty()
+            && Arc::ptr_eq(&projects.solution, &previous.projects.solution)
+            && projects.view.shares_record_with(&previous.projects.view)
+        {
             return Ok(previous.clone());
         }
         let view = previous.view.without(&changes);
@@ -128,6 +132,24 @@ impl Snapshot {
         Ok(projects.sharing(Some(&self.projects)))
     }
 
+    /// The same files with a new model, in which nothing is bound yet. It takes little memory.
+    pub(super) fn unbound_copy(&self) -> Arc<Self> {
+        let inputs = self.model.compilation_ids().map(|id| self.model.input(id).clone());
+        Arc::new(Self {
+            projects: self.projects.clone(),
+            view: self.view.clone(),
+            sources: self.sources.clone(),
+            assemblies: self.assemblies.clone(),
+            compiled_files: compiled_files(self.solution(), &self.sources, None),
+            diagnostics: self.diagnostics.clone(),
+            model: Arc::new(Model::new(inputs.collect())),
+            generators: self.generators.without_symbols(),
+            version: OnceLock::new(),
+            last_check: Default::default(),
+            last_parsed: Default::default(),
+        })
+    }
+
     fn build(
         projects: Projects,
         reader: Reader,
@@ -149,7 +171,7 @@ impl Snapshot {
 
         control.report("Declaring symbols");
         let earlier = previous_model.map(Arc::as_ref);
-        let Generated { draft, state } =
+        let Generated { draft, mut state } =
             sources.add_generated(&reader, &assemblies, previous_sources, earlier);
         let generation =
             Generation::of(solution, &sources, &assemblies, previous_model, draft.as_ref());
@@ -159,6 +181,9 @@ impl Snapshot {
         let model = generation.model;
         let with_same_model = previous.filter(|previous| Arc::ptr_eq(&previous.model, &model));
         let compiled_files = compiled_files(solution, &sources, with_same_model);
+        if let Some(previous) = with_same_model {
+            state.learn_from(&previous.generators);
+        }
         Ok(Arc::new(Self {
             projects,
             view: reader.view,
@@ -170,6 +195,7 @@ impl Snapshot {
             generators: state,
             version: OnceLock::new(),
             last_check: Default::default(),
+            last_parsed: Default::default(),
         }))
     }
 }

@@ -22,6 +22,12 @@ impl Snapshot {
         self.view.fresh()
     }
 
+    /// The same, for walking the repository. It takes the folders that the projects' evaluation has
+    /// listed as they were when this snapshot was made.
+    pub fn disk_as_listed(&self) -> Vfs {
+        self.view.with_listings_of(&self.projects.view)
+    }
+
     /// What may be read as source, or written.
     pub fn fence(&self) -> Fence<'_> {
         Fence { files: &self.view, options: &self.projects.options, solution: self.solution() }

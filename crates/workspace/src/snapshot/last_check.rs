@@ -38,12 +38,15 @@ impl Snapshot {
     pub(crate) fn follow(&self, previous: &Arc<Self>) {
         *self.last_check.lock() = match previous.last_check() {
             LastCheck::Own(unsettled) => LastCheck::Earlier(previous.clone(), unsettled),
+            LastCheck::Earlier(then, unsettled) if then.is_left_behind_by(previous) => {
+                LastCheck::Earlier(then.unbound_copy(), unsettled)
+            }
             other => other,
         };
     }
 
-    /// Whether two snapshots have read the same assemblies, with the same bytes.
-    pub fn has_same_assemblies(&self, other: &Self) -> bool {
-        self.assemblies.equals(&other.assemblies)
+    /// Whether it alone keeps a used model alive, although a call has come and gone since.
+    fn is_left_behind_by(&self, later: &Self) -> bool {
+        !Arc::ptr_eq(&self.model, &later.model) && self.model.bodies_bound() > 0
     }
 }

@@ -7,6 +7,7 @@ mod version;
 
 use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use sharpsight_markup::Provenance;
 use sharpsight_project::{Diagnostic, LoadOptions, Solution};
 use sharpsight_semantic::{BodySite, CompilationId, Fault, FileId, Findings, Model};
@@ -37,7 +38,9 @@ pub struct Snapshot {
     model: Arc<Model>,
     pub(crate) generators: sharpsight_generators::State,
     version: OnceLock<String>,
-    last_check: parking_lot::Mutex<LastCheck>,
+    last_check: Mutex<LastCheck>,
+    /// An edit of many members asks for the whole tree of their file once for each.
+    last_parsed: Mutex<Option<(FileId, Arc<Tree>)>>,
 }
 
 /// What a [`FileId`] stands for.
@@ -149,6 +152,26 @@ impl Snapshot {
         self.document(file).sites(&self.model, file)
     }
 
+    /// The positions in [`Self::bodies`] of all that spell one of some names, and maybe of others.
+    pub fn bodies_that_may_spell<'a>(
+        &self,
+        file: FileId,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Vec<usize> {
+        self.document(file).sites_that_may_spell(&self.model, file, names)
+    }
+
+    /// A file's tree with all its bodies parsed. Its node ids are not those of the outline.
+    pub fn whole_tree(&self, file: FileId) -> Arc<Tree> {
+        if let Some((_, tree)) = self.last_parsed.lock().as_ref().filter(|it| it.0 == file) {
+            return tree.clone();
+        }
+        let outline = self.outline(file);
+        let tree = Arc::new(sharpsight_syntax::parse(outline.text().clone(), &outline.options()));
+        *self.last_parsed.lock() = Some((file, tree.clone()));
+        tree
+    }
+
     /// What binding finds in the body at a position of [`Self::bodies`]. The body is bound now,
     /// unless this snapshot or one that shares the file has bound it.
     pub fn facts(
@@ -200,6 +223,11 @@ impl Snapshot {
     /// What the projects were evaluated with, and the record of the files that this took.
     pub fn evaluation(&self) -> (&LoadOptions, &Vfs) {
         (&self.projects.options, &self.projects.view)
+    }
+
+    /// Whether two snapshots have read the same assemblies, with the same bytes.
+    pub fn has_same_assemblies(&self, other: &Self) -> bool {
+        self.assemblies.equals(&other.assemblies)
     }
 
     pub(crate) fn source_bytes(&self) -> usize {

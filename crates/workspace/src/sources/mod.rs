@@ -28,6 +28,7 @@ use crate::{SourceFile, UnreadFile, WorkspaceError, misread};
 const MAX_FILES: usize = 200_000;
 
 /// The files of one snapshot. Each list is in order of path.
+#[derive(Clone)]
 pub(crate) struct Sources {
     pub files: Vec<SourceFile>,
     pub markup: Vec<SourceFile>,
@@ -195,10 +196,10 @@ impl Sources {
     /// case. That decides at which part of a partial type an error is reported.
     fn assign_ids(&mut self) {
         // A `SourceFile` is large, and this sort moves each only once.
-        self.files.sort_by_cached_key(|file| file.relative_path.clone());
+        self.files.par_sort_by_cached_key(|file| file.relative_path.clone());
         self.positions = vec![Vec::new(); self.solution.compilations.len()];
         let mut order: Vec<usize> = (0..self.files.len()).collect();
-        order.sort_by_cached_key(|&position| {
+        order.par_sort_by_cached_key(|&position| {
             self.files[position].relative_path.to_ascii_uppercase()
         });
         for position in order {

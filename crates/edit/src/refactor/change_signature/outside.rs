@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use sharpsight_frameworks::{EntryPoint, Link, LinkKind, OtherSide, Site, find_entrypoints};
-use sharpsight_navigation::{AnalysisError, Entity, EntitySet, Family, Location, find_references};
+use sharpsight_navigation::{
+    AnalysisError, Entity, EntitySet, Family, Location, find_references, find_references_of_each,
+};
 use sharpsight_semantic::{Access, MemberKind, Name, TyKind};
 use sharpsight_syntax::{Kind, Node, ParseOptions, Shape, Span, occurrences, parse};
 
@@ -142,13 +144,14 @@ pub(super) fn add_unseen_uses<'s>(
 /// Names each site that may use one of a function's members unseen, once.
 fn add_unseen_calls<'s>(editor: &mut Editor<'s>, target: &Target<'s>) -> Result<(), EditError> {
     let first = editor.plan.risks.len();
-    for &member in &target.members {
-        let entity = target.delegate().unwrap_or(member);
-        let mut blindness = find_references(entity, true, editor.control)?.blindness;
-        if target.delegate().is_none() {
-            blindness.sites.retain(|it| may_be_call_of(editor, target, it.location));
-        }
-        editor.plan.add_unseen_uses(&editor.links, entity, &blindness)?;
+    let entities = target.delegate().map_or_else(|| target.members.clone(), |it| vec![it]);
+    let mut blindness = find_references_of_each(&entities, true, editor.control)?.blindness;
+    if target.delegate().is_none() {
+        blindness.sites.retain(|it| may_be_call_of(editor, target, it.location));
+    }
+    for entity in entities {
+        // The unbound sites are told with the first member.
+        editor.plan.add_unseen_uses(&editor.links, entity, &std::mem::take(&mut blindness))?;
     }
     let mut told = BTreeSet::new();
     let mut own = editor.plan.risks.split_off(first);

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use sharpsight_frameworks::{Links, Registration, find_registrations, has_telling_attribute};
 use sharpsight_navigation::{
     Blindness, Entity, EntityKind, EntitySet, Family, Reference, ReferenceKind, descendants,
-    direct_bases, direct_supertypes, distinct, find_references,
+    direct_bases, direct_supertypes, distinct, find_references, find_references_of_each,
 };
 use sharpsight_semantic::{Known, Symbol};
 
@@ -84,6 +84,20 @@ impl<'r, 's> Selection<'r, 's> {
             Rc::new(Uses { found: each.into_iter().flat_map(|it| it.found).collect(), blindness });
         self.uses.borrow_mut().insert(entity.symbol, uses.clone());
         Ok(uses)
+    }
+
+    /// Finds the uses of many members in one pass. Such a search does not say which member a doubt
+    /// is about, so its results are kept only if it has none.
+    fn search_together(&self, entities: &[Entity<'s>]) -> Result<(), EditError> {
+        let members: Vec<_> = entities.iter().copied().filter(|it| it.member().is_some()).collect();
+        let each = find_references_of_each(&members, true, self.reader.control)?;
+        if each.blindness.sites.is_empty() && each.blindness.gaps.is_empty() {
+            for (member, found) in members.iter().zip(each.found) {
+                let uses = Uses { found, blindness: Blindness::default() };
+                self.uses.borrow_mut().insert(member.symbol, Rc::new(uses));
+            }
+        }
+        Ok(())
     }
 
     /// The uses of something in the code that stays.
@@ -165,6 +179,7 @@ impl<'r, 's> Selection<'r, 's> {
         let settled = self.entities.clone();
         let mut left = distinct(candidates);
         left.retain(|&it| !self.has(it) && why_not_deletable(it).is_none());
+        self.search_together(&left)?;
         loop {
             self.take([&settled[..], &left[..]].concat());
             let mut free = Vec::new();

@@ -25,8 +25,6 @@ struct Operand<'d, 'b> {
     value: Value<'d>,
     effects: Effects,
     is_by_reference: bool,
-    /// Whether the caller assigns, anywhere, a variable that it reads.
-    reads_what_changes: bool,
     /// Where the method's code uses it.
     uses: Vec<BoundRef<'b>>,
 }
@@ -41,13 +39,13 @@ pub(super) fn pass<'d>(
     let operands = operands(template, code, call, filling)?;
     let model = template.member.model();
     // If one needs a variable, so do those before it that it could disturb.
-    let last_unfit =
-        (0..operands.len()).rfind(|&position| !can_be_substituted(template, &operands, position));
+    let last_unfit = (0..operands.len())
+        .rfind(|&position| !can_be_substituted(template, call, &operands, position));
     let mut declarations = Vec::new();
     for (position, operand) in operands.iter().enumerate() {
         let later = &operands[position..last_unfit.map_or(position, |last| position.max(last + 1))];
         let is_kept = !later.is_empty()
-            && (!can_be_substituted(template, &operands, position)
+            && (!can_be_substituted(template, call, &operands, position)
                 || later[1..].iter().any(|it| it.effects.depends_on_order_with(&operand.effects)));
         let mut value = operand.value.clone();
         if is_kept {
@@ -73,7 +71,12 @@ pub(super) fn pass<'d>(
     Ok(declarations)
 }
 
-fn can_be_substituted(template: &Template, operands: &[Operand], position: usize) -> bool {
+fn can_be_substituted(
+    template: &Template,
+    call: BoundRef,
+    operands: &[Operand],
+    position: usize,
+) -> bool {
     let (model, operand) = (template.member.model(), &operands[position]);
     let (own, start) = (&operand.effects, template.nodes().next().map_or(0, |it| it.span().start));
     if operand.is_by_reference {
@@ -112,10 +115,16 @@ fn can_be_substituted(template: &Template, operands: &[Operand], position: usize
         };
         let mut before = Effects::between(model, used, Span::new(start, end));
         (before.reads, before.writes) = Default::default();
-        !(is_deferred && (own.reads_state || operand.reads_what_changes))
+        !(is_deferred && (own.reads_state || reads_what_changes(model, call, own)))
             && !before.depends_on_order_with(own)
             && !operands[position + 1..].iter().any(overtakes)
     })
+}
+
+/// Whether the caller assigns, anywhere, a variable that an operand reads.
+fn reads_what_changes(model: &Model, call: BoundRef, operand: &Effects) -> bool {
+    !operand.reads.is_empty()
+        && Effects::all_writes(model, call).iter().any(|it| operand.reads.contains(it))
 }
 
 /// Whether a struct is in a local or a field that its methods change in place.
@@ -160,9 +169,6 @@ fn operands<'d, 'b>(
         bound_at(code, node)
             .map_or(Effects { acts: true, ..Effects::default() }, |it| Effects::of_value(model, it))
     };
-    let written_by_caller = Effects::all_writes(model, call);
-    let reads_what_changes =
-        |node| effects_of(node).reads.iter().any(|it| written_by_caller.contains(it));
     let (callee, written) = match place.shape() {
         Shape::Invocation { target, args } if matches!(call.shape(), Bound::Call { .. }) => {
             (target, args.iter().collect())
@@ -190,7 +196,6 @@ fn operands<'d, 'b>(
             parameter: None,
             value,
             effects: effects_of(receiver),
-            reads_what_changes: reads_what_changes(receiver),
             is_by_reference: false,
             uses: uses_of(None),
         });
@@ -257,7 +262,6 @@ fn operands<'d, 'b>(
             value,
             effects,
             is_by_reference,
-            reads_what_changes: reads_what_changes(node),
             uses: uses_of(Some(name)),
         });
     }
@@ -273,7 +277,6 @@ fn operands<'d, 'b>(
             parameter: Some(name),
             value,
             effects: Effects::default(),
-            reads_what_changes: false,
             is_by_reference: false,
             uses: uses_of(Some(name)),
         });

@@ -93,7 +93,11 @@ pub(super) fn replace_use<'s>(
         declared: Vec::new(),
     };
     let mut prelude = arguments::pass(template, &code, bound, &mut filling)?;
-    let margin = |document: &Document, at| indentation(line_before(document.text(), at)).to_owned();
+    let margin = |document: &Document, at: u32| {
+        let lines = document.tree.line_index();
+        let line = lines.line_span(lines.line(at)).unwrap_or_default();
+        indentation(&document.text()[line.start as usize..at as usize]).to_owned()
+    };
     let is_listed = |it: &Node| {
         it.parent().is_some_and(|list| {
             matches!(list.kind(), Kind::Block | Kind::SwitchSection | Kind::GlobalStatement)

@@ -131,7 +131,7 @@ fn earlier_clash(model: &Model, id: MemberId) -> Option<MemberId> {
         _ => model.member(other).row < member.row && is_named_rightly(model, other),
     };
     let clashes = |&other: &MemberId| {
-        is_same_name(model, id, other) && !are_halves(model, id, other) && clash(model, id, other)
+        is_same_name(model, id, other) && clash(model, id, other) && !are_halves(model, id, other)
     };
     let earlier = rivals.iter().chain(opposite).copied().filter(is_earlier).find(clashes)?;
     is_named_rightly(model, id).then_some(earlier)
