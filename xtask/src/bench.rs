@@ -11,6 +11,7 @@ use crate::client::{self, Client, items, text};
 use crate::files;
 use crate::oracle::Oracle;
 use crate::scratch::Scratch;
+use crate::sdk::Sdk;
 
 const ROUNDS: usize = 5;
 /// Each with the oracle's field, and the least ratio that passes.
@@ -32,19 +33,37 @@ pub fn median(mut values: Vec<f64>) -> f64 {
     values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
 }
 
-/// The first symbol is the one that is asked cold.
+/// Measures a copy with no packages. The first symbol is the one that is asked cold.
 pub fn run(solution: &Path, symbols: &[String]) -> Result<bool> {
-    ensure!(symbols.len() > 1, "`bench` takes a solution and at least two documentation ids");
     let (oracle, scratch, binary) = (Oracle::get()?, Scratch::of(solution)?, client::binary()?);
     oracle.restore(&scratch)?;
-    let arguments: Vec<_> = ["time".to_owned(), scratch.solution.display().to_string()]
-        .into_iter()
-        .chain(symbols.iter().cloned())
-        .collect();
+    compare(&oracle, &scratch.solution, symbols, || client::command(&binary, &scratch))
+}
+
+/// Measures a restored solution in place. MSBuild runs its targets, and one file is edited and put
+/// back.
+pub fn run_on_restored(solution: &Path, symbols: &[String]) -> Result<bool> {
+    let (solution, binary) = (solution.canonicalize()?, client::binary()?);
+    compare(&Oracle::get()?, &solution, symbols, || {
+        let mut command = Sdk::get()?.command(&binary)?;
+        command.arg("--solution").arg(&solution);
+        Ok(command)
+    })
+}
+
+fn compare(
+    oracle: &Oracle,
+    solution: &Path,
+    symbols: &[String],
+    sharpsight: impl Fn() -> Result<Command>,
+) -> Result<bool> {
+    ensure!(symbols.len() > 1, "`bench` takes a solution and at least two documentation ids");
+    let folder = solution.parent().context("the solution has no folder")?;
+    let arguments = [&["time".to_owned(), solution.display().to_string()], symbols].concat();
     let roslyn: Value = serde_json::from_str(&oracle.run(&arguments)?)?;
-    let edited = scratch.directory().join(text(&roslyn["edited"]));
+    let edited = folder.join(text(&roslyn["edited"]));
     let rounds = (0..ROUNDS)
-        .map(|_| round(client::command(&binary, &scratch)?, &edited, &roslyn, symbols))
+        .map(|_| round(sharpsight()?, &edited, &roslyn, symbols))
         .collect::<Result<Vec<_>>>()?;
     let mut has_passed = true;
     for (index, (name, field, least)) in FIGURES.into_iter().enumerate() {
@@ -65,9 +84,7 @@ pub fn run(solution: &Path, symbols: &[String]) -> Result<bool> {
     let word =
         symbols[0].split('(').next().and_then(|name| name.rsplit('.').next()).unwrap_or_default();
     let grep: Result<Vec<_>> = (0..ROUNDS)
-        .map(|_| {
-            time(Command::new("rg").args(["-n", "-w", "-t", "cs", "-e", word]).arg(scratch.root()))
-        })
+        .map(|_| time(Command::new("rg").args(["-n", "-w", "-t", "cs", "-e", word]).arg(folder)))
         .collect();
     println!(
         "{}",
@@ -81,7 +98,7 @@ pub fn run(solution: &Path, symbols: &[String]) -> Result<bool> {
         &["find-dead-code-candidates"],
         &["analyze-project"],
     ] {
-        let ours = time(client::command(&binary, &scratch)?.args(arguments))?;
+        let ours = time(sharpsight()?.args(arguments))?;
         println!(
             "{} from a cold process: {ours:.0} ms, {:.3} of Roslyn's first answer",
             arguments[0],

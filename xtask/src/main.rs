@@ -69,9 +69,10 @@ cargo xtask measure TASK SOLUTION  measure a tool, through the binary that SHARP
                                    whether get_test_targets selects the tests that fail when a \
                      random method of
                                    PROJECT throws; also in place
-cargo xtask bench SOLUTION ID ID...
+cargo xtask bench [--restored] SOLUTION ID ID...
                                    time find_references beside Roslyn and rg; the first symbol is \
-                     asked cold
+                     asked cold.
+                                   It measures a copy with no packages, or a restored one in place
 cargo xtask growth [SHAPE...]      what each tool costs at ten times the size, on shapes of code,
                                    and how soon it stops
 cargo xtask scale                  time and memory at ten times the size, and CPU when idle
@@ -133,6 +134,9 @@ fn run(mut parser: lexopt::Parser) -> Result<bool> {
 
 fn with_words(task: &str, words: Vec<String>) -> Result<bool> {
     match (task, &words[..]) {
+        ("bench", [flag, solution, symbols @ ..]) if flag == "--restored" => {
+            xtask::bench::run_on_restored(solution.as_ref(), symbols)
+        }
         ("bench", [solution, symbols @ ..]) => xtask::bench::run(solution.as_ref(), symbols),
         ("api-check", [folder]) => xtask::api_check::run(folder.as_ref()),
         ("limits", []) => xtask::limits::run(),

@@ -223,17 +223,14 @@ impl<'s> Context<'s> {
     }
 
     /// The code that spells one of the words, itself or in its signature, in order of path. Its
-    /// bodies are bound here, in parallel, so that [`Self::body`] has them at hand.
+    /// bodies are bound here, in parallel, so that [`Self::body`] has them at hand. A cancelled
+    /// call gets none.
     pub fn code_spelling(&self, words: &[&str]) -> Vec<&'s BodySite> {
         let files = Scope::everything(self.snapshot).files();
         let sites: Vec<_> =
             files.into_par_iter().flat_map_iter(|file| self.spelling_in(file, words)).collect();
-        sites.par_iter().for_each(|site| {
-            if self.control.check().is_ok() {
-                self.body(site);
-            }
-        });
-        sites
+        let bind = |site: &&BodySite| self.control.check().map(|()| drop(self.body(site)));
+        if sites.par_iter().try_for_each(bind).is_ok() { sites } else { Vec::new() }
     }
 
     fn spelling_in(&self, file: FileId, words: &[&str]) -> Vec<&'s BodySite> {

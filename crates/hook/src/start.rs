@@ -103,7 +103,7 @@ fn differences(disk: &Vfs, top: &Path, commit: &str) -> Result<Revision> {
 fn unwatched(solution: &Solution, top: &Path, has_git: bool) -> BTreeSet<PathBuf> {
     let (disk, mut found) = (Vfs::disk(), BTreeSet::new());
     let tracked = if has_git { tracked_files(top) } else { Default::default() };
-    let of_projects = solution.projects.iter().filter_map(|project| project.path.parent());
+    let of_projects = solution.projects.iter().map(|project| project.folder.as_path());
     let outside = of_projects.filter(|folder| !folder.starts_with(&solution.directory));
     // A worktree inside the checkout is another copy, unless the solution has projects in it.
     let is_other_checkout = |folder: &Path| {

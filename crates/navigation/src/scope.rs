@@ -214,9 +214,8 @@ fn projects_named<'s>(snapshot: &'s Snapshot, written: &str) -> Vec<&'s Project>
             .file_name()
             .is_some_and(|name| path::same_name(&name.to_string_lossy(), written))
     };
-    let is_at = |project: &Project| {
-        readings.iter().any(|at| *at == project.path || Some(at.as_path()) == project.path.parent())
-    };
+    let is_at =
+        |project: &Project| readings.iter().any(|at| *at == project.path || *at == project.folder);
     let tests: [&dyn Fn(&Project) -> bool; 3] =
         [&|project| path::same_name(&project.name, written), &is_at, &file_name_is];
     let matching = tests.iter().map(|test| {

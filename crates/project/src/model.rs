@@ -73,6 +73,8 @@ pub struct Project {
     /// The project file; or the `.asmdef`, folder or lone file that stands for one. For Unity's
     /// predefined assemblies it is the file that Unity would write.
     pub path: PathBuf,
+    /// The folder that `path` is, or else lies in.
+    pub folder: PathBuf,
     pub status: ProjectStatus,
     /// Whether it is an ASP.NET Web Site, which is skipped. Its `path` is its folder.
     pub is_web_site: bool,

@@ -212,6 +212,8 @@ impl Call<'_> {
 
     /// Narrows, pages and formats what the tool found in `opened`.
     pub fn answer(&self, opened: &Opened, report: Report) -> Result<Output, ToolError> {
+        // Searches that are cancelled give what they have, which is no answer.
+        self.control.check()?;
         let other_solution =
             (!opened.is_default).then_some(opened.snapshot.solution().path.as_path());
         self.render(report, other_solution, opened.snapshot.version(), Some(&opened.snapshot))

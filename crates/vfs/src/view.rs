@@ -65,11 +65,6 @@ impl Vfs {
         Vfs { record: Arc::new(Record { listings, ..Record::default() }), ..self.clone() }
     }
 
-    /// Whether one view is a clone of the other.
-    pub fn shares_record_with(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.record, &other.record)
-    }
-
     /// A view whose record is a copy of this one's, less the paths that changed: for a successor
     /// that reads those again and keeps the rest.
     pub fn without(&self, changes: &[Change]) -> Self {

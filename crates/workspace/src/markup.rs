@@ -83,7 +83,7 @@ fn documents(
     members: &[usize],
     types: Option<&dyn Types>,
 ) -> Vec<(String, Origin)> {
-    let folder = solution.project(compilation.project).path.parent().unwrap_or(&solution.directory);
+    let folder = &solution.project(compilation.project).folder;
     let paths: Vec<_> =
         members.iter().map(|&position| path::relative(folder, &markup[position].path)).collect();
     let files = members.iter().zip(&paths).map(|(&position, path)| {

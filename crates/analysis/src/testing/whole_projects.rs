@@ -100,7 +100,7 @@ impl<'s> WholeProjects<'s> {
         if let Some(users) = self.users_of_changed_versions(file, old_bytes) {
             return users;
         }
-        let folder_of = |project: &'s Project| project.path.parent().unwrap_or(&solution.directory);
+        let folder_of = |project: &'s Project| project.folder.as_path();
         // MSBuild imports `Directory.Build.props` and its kin into every project below them.
         if file.file_name().unwrap_or_default().to_string_lossy().starts_with("Directory.") {
             let Some(folder) = file.parent() else { return Vec::new() };

@@ -96,7 +96,7 @@ impl Search<'_> {
     /// The first file of these kinds in a project's folder that may hold a use.
     fn in_folder_of(&self, project: &Project, extensions: &[&str]) -> Option<PathBuf> {
         let mut sources = Vec::new();
-        let top = if project.is_web_site { &project.path } else { project.path.parent()? };
+        let top = &project.folder;
         self.snapshot.disk().walk(top, is_searched, |folder, name| {
             if extensions.iter().any(|extension| path::has_extension(Path::new(name), extension)) {
                 sources.push(folder.join(name));

@@ -69,8 +69,7 @@ fn added_files(snapshot: &Snapshot) -> Vec<&str> {
 /// A compilation of the innermost project whose folder has a file.
 fn project_around(snapshot: &Snapshot, file: &File) -> Option<CompilationId> {
     let projects = snapshot.solution().projects.iter();
-    let around =
-        projects.filter(|it| it.path.parent().is_some_and(|folder| file.path.starts_with(folder)));
+    let around = projects.filter(|it| file.path.starts_with(&it.folder));
     compilations_of(around.max_by_key(|it| it.path.components().count())?).next()
 }
 

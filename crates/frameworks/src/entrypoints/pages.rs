@@ -92,7 +92,7 @@ fn page_routes<'s>(cx: &Context<'s>, class: &Class) -> Option<(PagePath, Vec<Ent
         return None;
     }
     let directive = PageDirective::in_view(&view.text)?;
-    let project = project_of(cx.snapshot, compilation).path.parent()?;
+    let project = &project_of(cx.snapshot, compilation).folder;
     let path = PagePath::of(&path::relative(project, &view.path))?;
     let templates = path.templates(directive.template);
 

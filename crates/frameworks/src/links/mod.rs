@@ -81,6 +81,7 @@ impl<'s> Links<'s> {
         self.name_patterns();
         self.queued_jobs();
         for position in 0..self.stored.len() {
+            self.cx.control.check()?;
             self.stored(position);
         }
         Ok(self.cx.control.check()?)

@@ -273,6 +273,5 @@ fn is_csharp(file: &File) -> bool {
 
 /// The folder of the project that declares a symbol.
 pub(crate) fn folder_of(entity: Entity<'_>) -> Option<&Path> {
-    let project = &project_of(entity.snapshot, entity.compilation()?).path;
-    if project.extension().is_some() { project.parent() } else { Some(project) }
+    Some(&project_of(entity.snapshot, entity.compilation()?).folder)
 }

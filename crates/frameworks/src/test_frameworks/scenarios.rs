@@ -88,7 +88,7 @@ impl<'s> Scenarios<'s> {
     ) {
         let snapshot = cx.snapshot;
         let project = project_of(snapshot, compilation);
-        let Some(folder) = project.path.parent() else { return };
+        let folder = &project.folder;
         let mut files = Vec::new();
         let is_input = |it: &Path| !["bin", "obj", "node_modules"].iter().any(|n| it.ends_with(n));
         snapshot.disk().walk(folder, is_input, |folder, name| {

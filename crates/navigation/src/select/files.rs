@@ -15,11 +15,8 @@ pub(super) fn find_file_in<'s>(
     scope: &Scope<'s>,
     written: &str,
 ) -> Result<&'s SourceFile, AnalysisError> {
-    let paths: Vec<_> = scope
-        .named_projects()
-        .iter()
-        .filter_map(|project| Some(path::join(project.path.parent()?, written)))
-        .collect();
+    let paths: Vec<_> =
+        scope.named_projects().iter().map(|project| path::join(&project.folder, written)).collect();
     match scope.snapshot.files().iter().find(|file| paths.contains(&file.path)) {
         Some(file) => Ok(file),
         None => find_file(scope.snapshot, written),

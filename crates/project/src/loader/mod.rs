@@ -138,9 +138,12 @@ fn add_project(solution: &mut Solution, draft: &Draft, compilations: Vec<Compila
         draft.problems.iter().cloned(),
     );
     let name = if draft.is_web_site { draft.path.file_name() } else { draft.path.file_stem() };
+    let is_folder = draft.is_web_site || draft.path.parent() == Some(&draft.origin);
+    let folder = draft.origin.parent().filter(|_| !is_folder).unwrap_or(&draft.origin);
     solution.projects.push(Project {
         name: name.unwrap_or_default().to_string_lossy().into_owned(),
         path: draft.origin.clone(),
+        folder: folder.to_owned(),
         status: draft.status,
         is_web_site: draft.is_web_site,
         compilations,

@@ -56,6 +56,7 @@ impl Model {
             row,
             imported: None,
             instance: OnceLock::new(),
+            has_whole_part: OnceLock::new(),
             bases: OnceLock::new(),
             members: OnceLock::new(),
             receiver: OnceLock::new(),

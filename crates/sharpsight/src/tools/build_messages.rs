@@ -18,7 +18,7 @@ struct Links {
 impl Links {
     fn of(solution: &Solution) -> Self {
         let disk = Vfs::disk();
-        let project_folders = solution.projects.iter().filter_map(|project| project.path.parent());
+        let project_folders = solution.projects.iter().map(|project| project.folder.as_path());
         let mut folders = Vec::new();
         for spelled in solution.directory.ancestors().chain(project_folders) {
             let real = disk.resolve(spelled);
@@ -117,6 +117,6 @@ fn file_of(
     if written.is_empty() {
         return solution.path.clone();
     }
-    let folder = project.and_then(|project| project.path.parent()).unwrap_or(&solution.directory);
+    let folder = project.map_or(&solution.directory, |project| &project.folder);
     links.spelled(&path::join(folder, written))
 }

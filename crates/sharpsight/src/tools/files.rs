@@ -69,7 +69,7 @@ fn in_project_folders(
     }
     let opened = call.open()?;
     let scope = Scope::of_project(&opened.snapshot, project)?;
-    let folders = scope.named_projects().iter().filter_map(|project| project.path.parent());
+    let folders = scope.named_projects().iter().map(|project| project.folder.as_path());
     Ok(folders.map(|folder| path::join(folder, written)).collect())
 }
 

@@ -272,3 +272,14 @@ fn a_report_replaces_only_one_of_its_own_kind_and_stays_out_of_git() {
     }
     assert_eq!(checkout.read("repo/src/Mine.cs"), "class Mine { void Go() { } }");
 }
+
+#[test]
+fn a_folder_with_no_project_is_searched_without_its_neighbours() {
+    let checkout = Checkout::empty();
+    checkout.write("mine/A.cs", "class A { }");
+    checkout.write("mine/own.json", r#"{"key": 1}"#);
+    checkout.write("other/foreign.json", r#"{"key": 2}"#);
+    let mut server = checkout.serve(&["--solution", "mine"]);
+    let answer = server.call("search_source", json!({"pattern": "key"}));
+    assert!(answer.contains("own.json") && !answer.contains("foreign"), "{answer}");
+}

@@ -29,10 +29,8 @@ impl Snapshot {
             return Self::build(projects, Reader::new(files.fresh(), Vec::new()), None, control);
         };
         let changes = previous.view.changes();
-        if changes.is_empty()
-            && Arc::ptr_eq(&projects.solution, &previous.projects.solution)
-            && projects.view.shares_record_with(&previous.projects.view)
-        {
+        if changes.is_empty() && Arc::ptr_eq(&projects.solution, &previous.projects.solution) {
+            *previous.last_listed.lock() = projects.view;
             return Ok(previous.clone());
         }
         let view = previous.view.without(&changes);
@@ -136,6 +134,7 @@ impl Snapshot {
     pub(super) fn unbound_copy(&self) -> Arc<Self> {
         let inputs = self.model.compilation_ids().map(|id| self.model.input(id).clone());
         Arc::new(Self {
+            last_listed: self.projects.view.clone().into(),
             projects: self.projects.clone(),
             view: self.view.clone(),
             sources: self.sources.clone(),
@@ -185,6 +184,7 @@ impl Snapshot {
             state.learn_from(&previous.generators);
         }
         Ok(Arc::new(Self {
+            last_listed: projects.view.clone().into(),
             projects,
             view: reader.view,
             sources,

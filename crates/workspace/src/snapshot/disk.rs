@@ -23,9 +23,9 @@ impl Snapshot {
     }
 
     /// The same, for walking the repository. It takes the folders that the projects' evaluation has
-    /// listed as they were when this snapshot was made.
+    /// listed as they were when this snapshot was last opened.
     pub fn disk_as_listed(&self) -> Vfs {
-        self.view.with_listings_of(&self.projects.view)
+        self.view.with_listings_of(&self.last_listed.lock())
     }
 
     /// What may be read as source, or written.
@@ -43,8 +43,7 @@ impl Snapshot {
     /// projects, by path. Each has the compilations of the innermost project around it, or else all.
     pub fn settings_files(&self) -> Vec<SourceFile> {
         let (solution, disk) = (self.solution(), self.disk());
-        let folder_of = |project: &Project| project.path.parent().map(Path::to_owned);
-        let mut tops: BTreeSet<_> = solution.projects.iter().filter_map(folder_of).collect();
+        let mut tops: BTreeSet<_> = solution.projects.iter().map(|it| it.folder.clone()).collect();
         tops.retain(|folder| !folder.starts_with(&solution.directory));
         tops.insert(solution.directory.clone());
         let mut paths = BTreeSet::new();
@@ -58,14 +57,12 @@ impl Snapshot {
             });
         }
         let read = |path: PathBuf| {
-            let holds_it = |project: &&Project| {
-                folder_of(project).is_some_and(|folder| path.starts_with(folder))
-            };
+            let holds_it = |project: &&Project| path.starts_with(&project.folder);
             let holder = solution
                 .projects
                 .iter()
                 .filter(holds_it)
-                .max_by_key(|it| it.path.components().count());
+                .max_by_key(|it| it.folder.components().count());
             let compilations = match holder.filter(|project| !project.compilations.is_empty()) {
                 Some(project) => {
                     project.compilations.iter().map(|id| CompilationId(id.0 as u32)).collect()

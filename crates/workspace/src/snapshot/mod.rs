@@ -39,6 +39,9 @@ pub struct Snapshot {
     pub(crate) generators: sharpsight_generators::State,
     version: OnceLock<String>,
     last_check: Mutex<LastCheck>,
+    /// The view of the latest evaluation. A new file such as `notes.txt` leads to another
+    /// evaluation, but to no other snapshot.
+    last_listed: Mutex<Vfs>,
     /// An edit of many members asks for the whole tree of their file once for each.
     last_parsed: Mutex<Option<(FileId, Arc<Tree>)>>,
 }

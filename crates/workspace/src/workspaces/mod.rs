@@ -231,7 +231,7 @@ impl Workspaces {
         let mut folders = vec![folder];
         if let Some(Snapshot { view, projects, .. }) = opened {
             views.extend([view, &projects.view, &projects.records_view].map(Vfs::clone));
-            let own = projects.solution.projects.iter().filter_map(|it| it.path.parent());
+            let own = projects.solution.projects.iter().map(|it| it.folder.as_path());
             folders.extend(own.filter(|it| !it.starts_with(folder)));
         }
         Witness::of(&views, folder, |path| {

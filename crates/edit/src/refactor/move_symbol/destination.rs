@@ -345,7 +345,7 @@ fn free_file(entity: Entity, source: &SourceFile, namespace: &str) -> Option<Pat
     let name = format!("{}.cs", entity.name());
     let root = inputs_of(snapshot, compilation).root_namespace.as_str();
     let inner = if encloses(root, namespace) { &namespace[root.len()..] } else { namespace };
-    let mut folder = project_of(snapshot, compilation).path.parent()?.to_owned();
+    let mut folder = project_of(snapshot, compilation).folder.clone();
     folder.extend(inner.split('.').filter(|part| !part.is_empty()));
     let files = [source.path.with_file_name(&name), folder.join(&name)];
     files.into_iter().find(|file| snapshot.disk().kind(file).is_none())
@@ -361,13 +361,7 @@ fn compilations_at(
         return Some(existing.compilations.clone());
     }
     let folder_of = |file: &Path| {
-        let folders = snapshot.solution().projects.iter().filter_map(|project| {
-            if snapshot.disk().is_dir(&project.path) {
-                Some(project.path.as_path())
-            } else {
-                project.path.parent()
-            }
-        });
+        let folders = snapshot.solution().projects.iter().map(|project| project.folder.as_path());
         folders
             .filter(|folder| file.starts_with(folder))
             .max_by_key(|folder| folder.as_os_str().len())
