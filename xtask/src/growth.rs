@@ -27,7 +27,33 @@ const fn shape(name: &'static str, count: usize, text: [&'static str; 3]) -> Sha
     Shape { name, count, symbol: "Hub.Ping", text }
 }
 
-const SHAPES: [Shape; 7] = [
+const SHAPES: [Shape; 10] = [
+    shape(
+        "properties",
+        300,
+        [
+            "public class C {\n",
+            "int f# = Hub.Ping(#); public int P# { get => f#; set => f# = value; }\n",
+            "}",
+        ],
+    ),
+    shape(
+        "locals",
+        300,
+        ["public class C { public void M(int v) {\n", "var v# = Hub.Ping(v);\n", "} }"],
+    ),
+    Shape {
+        symbol: "IStep.Run",
+        ..shape(
+            "explicit implementations",
+            200,
+            [
+                "",
+                "public class C# : IStep { int IStep.Run(int x) => H#(x); int H#(int x) => x; string N() => nameof(C#); }\n",
+                "",
+            ],
+        )
+    },
     shape("namesakes", 250, ["", "public class C# { public int Handle() => Hub.Ping(#); }\n", ""]),
     shape(
         "lambdas",

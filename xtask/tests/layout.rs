@@ -21,7 +21,7 @@ const LAYOUT: &[(&str, &str)] = &[
     ("check", "vfs syntax project semantic generators workspace navigation"),
     ("edit", "vfs syntax project semantic generators workspace navigation frameworks check"),
     ("analysis", "vfs syntax project semantic workspace navigation frameworks check"),
-    ("complexity", "vfs syntax project semantic workspace navigation"),
+    ("complexity", "vfs syntax project semantic workspace navigation frameworks"),
     ("hook", "vfs project workspace navigation check"),
     ("lsp", "vfs syntax workspace navigation check edit"),
     ("dotnet", "vfs project"),

@@ -111,6 +111,7 @@ pub fn analyze(
         duplicates,
         quality_gates: Vec::new(),
         not_loaded: options.not_loaded.clone(),
+        analyzer: snapshot::ANALYZER.to_owned(),
     })
 }
 

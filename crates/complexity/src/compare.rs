@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::snapshot::{Evidence, Location, Member, Snapshot};
+use crate::snapshot::{Evidence, Location, Member, Snapshot, Step};
+
+const OTHER_ANALYZER: &str = "another analyzer gave the baseline its bound, so make that again";
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
@@ -83,11 +85,20 @@ struct Sides<'a> {
 }
 
 impl<'a> Sides<'a> {
-    fn finding(&self, have_same_options: bool) -> Option<Finding<'a>> {
+    fn finding(&self, baseline: &Snapshot, current: &Snapshot) -> Option<Finding<'a>> {
+        let have_same_options = baseline.configuration == current.configuration;
         let (classification, reason) = match (&self.old[..], &self.new[..]) {
             ([], [_]) => (Classification::Added, "it is not in the baseline"),
             ([_], []) => (Classification::Removed, "it is only in the baseline"),
-            ([old], [new]) if have_same_options => classify(old, new),
+            ([old], [new]) if have_same_options => match classify(old, new) {
+                (change @ (Classification::Regression | Classification::Improvement), _)
+                    if baseline.analyzer != current.analyzer
+                        && !is_due_to_edit(change, old, new) =>
+                {
+                    (Classification::Incomparable, OTHER_ANALYZER)
+                }
+                verdict => verdict,
+            },
             ([_], [_]) => {
                 (Classification::Incomparable, "the snapshots were made with different options")
             }
@@ -117,8 +128,7 @@ pub fn compare<'a>(baseline: &'a Snapshot, current: &'a Snapshot) -> Comparison<
     for member in current.members() {
         by_id.entry(&member.stable_id).or_default().new.push(member);
     }
-    let have_same_options = baseline.configuration == current.configuration;
-    let findings = by_id.values().filter_map(|sides| sides.finding(have_same_options)).collect();
+    let findings = by_id.values().filter_map(|sides| sides.finding(baseline, current)).collect();
     let in_current =
         current.not_loaded.iter().map(|cause| format!("in the current snapshot, {cause}"));
     let in_baseline = baseline.not_loaded.iter().map(|cause| format!("in the baseline, {cause}"));
@@ -129,6 +139,20 @@ pub fn compare<'a>(baseline: &'a Snapshot, current: &'a Snapshot) -> Comparison<
         findings,
         not_loaded: in_current.chain(in_baseline).collect(),
     }
+}
+
+/// Whether the code shows a cause for a change of bound between two analyzers. It has more loops and
+/// branches on its costlier side, or it has other tokens and another operation there.
+fn is_due_to_edit(change: Classification, old: &Member, new: &Member) -> bool {
+    let (cheap, costly) =
+        if change == Classification::Regression { (old, new) } else { (new, old) };
+    let is_among = |step: &Step| steps(cheap).any(|other| other.operation == step.operation);
+    costly.cognitive_complexity.value > cheap.cognitive_complexity.value
+        || costly.token_count != cheap.token_count && !steps(costly).all(is_among)
+}
+
+fn steps(member: &Member) -> impl Iterator<Item = &Step> {
+    member.evidence.iter().flat_map(|evidence| &evidence.steps)
 }
 
 fn classify(old: &Member, new: &Member) -> (Classification, &'static str) {

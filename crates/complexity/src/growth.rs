@@ -11,6 +11,9 @@ pub const UNIT: f64 = 1000.0;
 /// A growth with more variables than this is too long to read.
 const MAX_VARS: usize = 6;
 const MAX_LOGS: u32 = 8;
+/// What starts the path of a size that means the same in every function, as a static field's does.
+pub const SHARED: &str = "~::";
+pub const OTHER_STRINGS: &str = "~the longest other string";
 
 /// How a value is measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +22,8 @@ pub enum SizeKind {
     Magnitude,
     Count,
     Length,
+    /// The length of a string.
+    Text,
 }
 
 impl SizeKind {
@@ -31,7 +36,7 @@ impl SizeKind {
         match self {
             Self::Magnitude => "",
             Self::Count => ".Count",
-            Self::Length => ".Length",
+            Self::Length | Self::Text => ".Length",
         }
     }
 }
@@ -90,6 +95,11 @@ impl Factor {
             degree: self.degree.saturating_add(other.degree),
             logs: self.logs.saturating_add(other.logs),
         }
+    }
+
+    /// Just its exponential and factorial parts.
+    pub fn without_powers(self) -> Self {
+        Self { degree: 0, logs: 0, ..self }
     }
 
     /// This factor to a power, which is given in thousandths.
@@ -162,7 +172,7 @@ impl Growth {
 
     /// Linear growth in a size that is no input, and that words describe.
     pub fn described(words: &str) -> Self {
-        Self::of(format!("~{words}"), SizeKind::Magnitude)
+        Self::of(format!("{SHARED}{words}"), SizeKind::Magnitude)
     }
 
     pub fn sum(terms: impl IntoIterator<Item = Term>) -> Self {
@@ -254,7 +264,7 @@ impl Growth {
         for _ in 0..factor.logs.min(MAX_LOGS) {
             result = result.times(&self.log());
         }
-        let steep = Factor { degree: 0, logs: 0, ..factor };
+        let steep = factor.without_powers();
         if steep != Factor::ONE {
             // `2^(n + m)` is `2^n · 2^m`.
             for term in &self.0 {
@@ -278,25 +288,29 @@ impl Growth {
         Some(sum)
     }
 
-    /// Keeps a growth readable. With too many variables, those that are no parameter become one,
-    /// their largest. If that is not enough, all do.
+    /// Keeps a growth readable. With too many variables, the strings that are no parameter become
+    /// one, their longest. If that is not enough, so do all other sizes, and last the parameters.
     pub fn bounded(self) -> Self {
         let factors: usize = self.0.iter().map(Vec::len).sum();
         if factors <= MAX_VARS || self.vars().len() <= MAX_VARS {
             return self;
         }
-        let in_parameters = self.merged(Var::is_parameter);
-        if in_parameters.vars().len() <= MAX_VARS { in_parameters } else { self.merged(|_| false) }
+        let longest = Var { path: OTHER_STRINGS.into(), kind: SizeKind::Text };
+        let path = format!("{SHARED}the largest other size that it reaches").into();
+        let largest = Var { path, kind: SizeKind::Magnitude };
+        let mut merged = self.merged(&longest, |it| it.kind != SizeKind::Text || it.is_parameter());
+        if merged.vars().len() > MAX_VARS {
+            merged = merged.merged(&largest, |it| it.is_parameter() || *it == longest);
+        }
+        if merged.vars().len() > MAX_VARS { merged.merged(&largest, |_| false) } else { merged }
     }
 
     /// Replaces the variables that are not kept by a single one.
-    fn merged(&self, is_kept: fn(&Var) -> bool) -> Self {
-        let path = "~the largest other size that it reaches".into();
-        let largest = Var { path, kind: SizeKind::Magnitude };
+    fn merged(&self, single: &Var, is_kept: impl Fn(&Var) -> bool) -> Self {
         Self::sum(self.0.iter().map(|term| {
             let mut merged = Term::new();
             for (var, factor) in term {
-                multiply(&mut merged, if is_kept(var) { var } else { &largest }, *factor);
+                multiply(&mut merged, if is_kept(var) { var } else { single }, *factor);
             }
             merged
         }))

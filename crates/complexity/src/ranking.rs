@@ -3,33 +3,29 @@
 use std::cmp::Reverse;
 
 use crate::growth::Factor;
-use crate::snapshot::{Member, Project, Snapshot, Step};
+use crate::snapshot::{Account, Member, Project, Snapshot, Step};
 
 /// What makes a member worth a look. The fields are in order of weight.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Concern {
-    /// Whether it grows faster than `n log n`, and is no test.
+    /// Whether it has a lead, or its own loops grow faster than `n log n`, and it is no test.
     is_steep_product_code: bool,
-    /// Whether its own loops or recursion make it steep, and not just a call of a steep member.
-    is_steep_itself: bool,
-    /// For a member with no bound, this is the growth of its known part.
-    growth: Factor,
+    best_lead: Option<Reverse<usize>>,
+    leads: usize,
+    /// A member that only calls a costly one gains nothing by that, so each cost is ranked once.
+    own_growth: Factor,
     cognitive_complexity: u64,
 }
 
 impl Concern {
     fn about(member: &Member) -> Self {
-        let account = &member.account;
-        let whole = member.growth();
-        let growth = whole.or_else(|| Factor::parse(account.known_part.as_ref()?));
-        let growth = growth.unwrap_or_default();
-        let is_steep = growth > Factor::LINEAR.times(Factor::LOG);
-        let cause = account.cause.as_deref().unwrap_or_default();
-        let repeats_itself = cause.contains("a loop over") || cause.contains("recursive calls");
+        let Account { leads, own_growth, in_test, .. } = &member.account;
+        let is_steep = !leads.is_empty() || *own_growth > Factor::LINEAR.times(Factor::LOG);
         Self {
-            is_steep_product_code: is_steep && !account.in_test,
-            is_steep_itself: is_steep && repeats_itself && whole.is_some(),
-            growth,
+            is_steep_product_code: is_steep && !in_test,
+            best_lead: leads.first().map(|lead| Reverse(lead.rank)),
+            leads: leads.len(),
+            own_growth: *own_growth,
             cognitive_complexity: member.cognitive_complexity.value.unwrap_or(0.0) as u64,
         }
     }

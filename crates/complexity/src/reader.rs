@@ -1,14 +1,14 @@
 //! Measures the members of one file.
 
 use sharpsight_semantic::{BodySite, FileId};
-use sharpsight_syntax::{Kind, Node, Span, Tree};
+use sharpsight_syntax::{Kind, LineIndex, Node, Span, Tree};
 
-use crate::big_o::{Estimate, Program};
+use crate::big_o::{self, Estimate, Program};
 use crate::members::{self, Naming};
 use crate::metrics::{self, Metrics};
 use crate::placer::Placer;
 use crate::repeats::{self, Token};
-use crate::snapshot::{self, Account, BigO, Configuration, Halstead, Member, Metric, status};
+use crate::snapshot::{self, Account, BigO, Configuration, Halstead, Lead, Member, Metric, status};
 use crate::steps;
 
 /// A file's part of a snapshot, and what the search for duplicates needs of it.
@@ -50,13 +50,18 @@ pub(crate) fn read<'t>(
         let skipped = written.filter(|body| body.kind() == Kind::Deferred);
         let parsed = skipped.map(|body| tree.parse_deferred(body));
         let body = parsed.as_ref().map(Tree::root).or(written);
+        let outer = members.len();
         members.push(reader.member(site, &naming, declaration, body));
 
         let Some(body) = body else { continue };
         let functions = body.descendants().filter(|&node| members::is_function(node));
         for (index, function) in functions.enumerate() {
             let nested = members::name_nested(&naming, function, index);
-            members.push(reader.member(site, &nested, function, members::body_of(function)));
+            let mut member = reader.member(site, &nested, function, members::body_of(function));
+            // The member around it has the leads of a function that it runs.
+            let told = &members[outer].account.leads;
+            member.account.leads.retain(|lead| !told.iter().any(|it| it.line == lead.line));
+            members.push(member);
         }
         if configuration.detect_duplicates {
             bodies.push(repeats::normalize(declaration, body, &tokens));
@@ -112,6 +117,8 @@ impl Reader<'_> {
             cognitive_complexity: metric(|it| it.cognitive),
             account: Account {
                 name: naming.short.clone(),
+                own_growth: estimate.as_ref().map(|it| it.own_growth).unwrap_or_default(),
+                leads: leads(estimate.as_ref().map_or(&[], |it| &it.leads), lines),
                 cause: cause(estimate),
                 known_part,
                 has_loop: measured.as_ref().is_some_and(|it| it.has_loop),
@@ -123,6 +130,19 @@ impl Reader<'_> {
             },
         }
     }
+}
+
+/// The most pressing come first, and a line has one at most.
+fn leads(found: &[big_o::Lead], lines: &LineIndex) -> Vec<Lead> {
+    let mut leads = Vec::new();
+    for lead in found {
+        let ((kind, _, mend), line) = (lead.kind.describe(), lines.line(lead.span.start));
+        leads.push(Lead { kind, line, finding: lead.finding.clone(), mend, rank: lead.rank() });
+    }
+    leads.sort_by_key(|lead| (lead.line, lead.rank));
+    leads.dedup_by_key(|lead| lead.line);
+    leads.sort_by_key(|lead| lead.rank);
+    leads
 }
 
 /// What could not be costed, or else what costs most. A constant cost has no cause.

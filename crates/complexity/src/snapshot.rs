@@ -1,14 +1,16 @@
 //! The `complexity-snapshot/1.0` format. Fields are in the order of its keys.
 
 use std::borrow::Cow;
-
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::growth::Factor;
 use crate::json::number;
 
+/// Raise its number with any change that can give the same code another bound.
+pub const ANALYZER: &str = "sharpsight/2";
 pub const SCHEMA: &str = "complexity-snapshot/1.0";
 
 type Word = Cow<'static, str>;
@@ -29,6 +31,9 @@ pub struct Snapshot {
     /// is something to say.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub not_loaded: Vec<String>,
+    /// Which rules gave the bounds. This key is our addition too, and older files lack it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub analyzer: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -111,6 +116,22 @@ pub struct Account {
     pub known_part: Option<String>,
     pub has_loop: bool,
     pub in_test: bool,
+    /// The growth that its own loops and recursion make, where a call counts as linear at most.
+    pub own_growth: Factor,
+    /// What a developer can mend in it, the most pressing first.
+    pub leads: Vec<Lead>,
+}
+
+/// Work that a loop does for each element, and that could be done once.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Lead {
+    pub kind: &'static str,
+    pub line: u32,
+    pub finding: String,
+    pub mend: &'static str,
+    /// The lower it is, the more the lead matters.
+    #[serde(skip)]
+    pub rank: usize,
 }
 
 /// `start` and `length` are in UTF-16 units.

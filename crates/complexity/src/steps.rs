@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sharpsight_syntax::Span;
 
-use crate::big_o::{self, Assumption, Estimate, Obstacle, Reason, StepKind, root_of, spelled};
+use crate::big_o::{self, Assumption, Estimate, Obstacle, Reason, StepKind, root_of, size_name};
 use crate::growth::{Growth, Var};
 use crate::notation::letter;
 use crate::placer::Placer;
@@ -126,8 +126,7 @@ impl StepWriter<'_, '_> {
         let mut dimensions = Vec::new();
         for (position, var) in self.order.iter().enumerate() {
             if vars.contains(var) {
-                let size = spelled(&var.path) + var.kind.suffix();
-                dimensions.push(format!("{} = {size}", letter(position)));
+                dimensions.push(format!("{} = {}", letter(position), size_name(var)));
             }
         }
         dimensions

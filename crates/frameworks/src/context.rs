@@ -203,15 +203,27 @@ impl<'s> Context<'s> {
         let holder = entity
             .member()
             .map_or(entity, |id| entity.related(Symbol::Type(self.model.member(id).owner)));
-        let mut files: Vec<_> = holder.places().iter().map(|part| part.file).collect();
-        files.dedup();
         let is_own = |site: &&BodySite| match site.owner {
             Some(Symbol::Member(id)) => {
                 Symbol::Member(self.model.defining_part(id)) == entity.symbol
             }
             owner => owner == Some(entity.symbol),
         };
-        files.into_iter().flat_map(|file| self.snapshot.bodies(file)).filter(is_own).collect()
+        let in_part = |part: sharpsight_semantic::Place| {
+            let all = self.snapshot.bodies(part.file);
+            self.snapshot.bodies_in_part(part).into_iter().map(|position| &all[position])
+        };
+        // The class of top-level statements may have no declaration, or lack theirs.
+        if holder.name() == "Program" {
+            let mut files: Vec<_> = holder.places().iter().map(|part| part.file).collect();
+            files.dedup();
+            return files
+                .into_iter()
+                .flat_map(|it| self.snapshot.bodies(it))
+                .filter(is_own)
+                .collect();
+        }
+        holder.places().into_iter().flat_map(in_part).filter(is_own).collect()
     }
 
     /// A method's body, a property's getter, or an initializer.

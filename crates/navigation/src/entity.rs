@@ -51,8 +51,14 @@ impl<'s> Entity<'s> {
         let tree = snapshot.outline(file);
         let declaration = |site: &BodySite| tree.node(site.place.node).span();
         let around = |site: &&BodySite| site.owner.is_some() && declaration(site).contains(offset);
+        let node = tree.node_at(offset);
+        let starts = std::iter::once(node).chain(node.ancestors()).map(|it| it.span().start);
+        let nearby = starts.flat_map(|at| {
+            snapshot.bodies_declared_in(file, sharpsight_syntax::Span::new(at, at + 1))
+        });
+        let sites = nearby.map(|position| &snapshot.bodies(file)[position]);
         // The fields of `int a = 1, b = 2;` share a declaration, so their own sites decide.
-        let innermost = snapshot.bodies(file).iter().filter(around).min_by_key(|site| {
+        let innermost = sites.filter(around).min_by_key(|site| {
             (declaration(site).len(), !site.span.contains(offset), site.span.len())
         })?;
         Some(Self::new(snapshot, innermost.owner?))

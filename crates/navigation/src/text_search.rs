@@ -51,17 +51,8 @@ impl<'s> TextMatch<'s> {
     /// in its code.
     pub fn enclosing(&self) -> Option<Entity<'s>> {
         let (file, offset) = compiled_at(self.snapshot, self.source, self.offset)?;
-        let tree = self.snapshot.outline(file);
-        let is_documented = |found: &sharpsight_semantic::Declaration| {
-            tree.doc_comment(tree.node(found.place.node))
-                .is_some_and(|doc| doc.span.contains(offset))
-        };
-        let may_be_doc = tree.text().contains("///") || tree.text().contains("/**");
-        let declarations =
-            if may_be_doc { self.snapshot.model().declarations(file) } else { Vec::new() };
-        let documented = declarations.into_iter().find(is_documented);
-        let documented = documented.map(|found| Entity::new(self.snapshot, found.symbol));
-        documented.or_else(|| Entity::around(self.snapshot, file, offset))
+        let documented = self.snapshot.outline(file).documented_at(offset);
+        Entity::around(self.snapshot, file, documented.unwrap_or(offset))
     }
 }
 

@@ -93,7 +93,14 @@ fn declared_around(
 
 /// The name of a parameter or type parameter that a node declares.
 fn parameter_named<'t>(declaration: Node<'t>, wanted: Name) -> Option<Ident<'t>> {
-    declaration.children().find_map(|child| match child.shape() {
+    // The children of a type include its members, which may be thousands.
+    let children: Vec<_> = match declaration.shape() {
+        Shape::TypeDecl { type_params, params, .. } => {
+            type_params.iter().chain(params.iter().flat_map(|list| list.iter())).collect()
+        }
+        _ => declaration.children().collect(),
+    };
+    children.into_iter().find_map(|child| match child.shape() {
         Shape::Parameter { name, .. } | Shape::TypeParameter { name, .. }
             if name.name() == wanted =>
         {

@@ -124,7 +124,7 @@ pub struct TypeDef {
     pub(crate) imported: Option<Box<metadata::TypeInfo>>,
     pub(crate) instance: OnceLock<Ty>,
     /// Whether one of its declarations lacks `partial`.
-    pub(crate) has_whole_part: OnceLock<bool>,
+    pub(crate) lacks_partial: OnceLock<bool>,
     pub(crate) bases: OnceLock<Bases>,
     pub(crate) members: OnceLock<MemberTable>,
     pub(crate) receiver: OnceLock<Parameter>,

@@ -108,13 +108,19 @@ impl Server {
         if call.is_read_only() {
             call.arguments.check_read_only()?;
         }
-        match shape {
+        let output = match shape {
             Some((preset, Answer::Own(answer))) => {
                 let shaping = Shaping { call: &call, snapshot: None, summary: "" };
-                Ok(Output::of_json(preset.envelope(&shaping, answer(&call)?)))
+                Output::of_json(preset.envelope(&shaping, answer(&call)?))
             }
-            _ => (tool.run)(&call),
+            _ => (tool.run)(&call)?,
+        };
+        // A search that is cancelled gives what it has, which is no answer. But a call that has
+        // changed something must say so.
+        if tool.effects.read_only && tool.name != "reload_workspace" {
+            control.check()?;
         }
+        Ok(output)
     }
 }
 
@@ -212,8 +218,6 @@ impl Call<'_> {
 
     /// Narrows, pages and formats what the tool found in `opened`.
     pub fn answer(&self, opened: &Opened, report: Report) -> Result<Output, ToolError> {
-        // Searches that are cancelled give what they have, which is no answer.
-        self.control.check()?;
         let other_solution =
             (!opened.is_default).then_some(opened.snapshot.solution().path.as_path());
         self.render(report, other_solution, opened.snapshot.version(), Some(&opened.snapshot))

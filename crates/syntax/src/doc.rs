@@ -83,6 +83,13 @@ impl Tree {
         (owner_at == start).then(|| DocComment { span, text: &self.text()[span.range()] })
     }
 
+    /// If a doc comment holds an offset, the start of the token after it.
+    pub fn documented_at(&self, offset: u32) -> Option<u32> {
+        let comments = &self.source.doc_comments;
+        let &(span, owner_at) = comments.get(comments.partition_point(|it| it.0.end <= offset))?;
+        span.contains(offset).then_some(owner_at)
+    }
+
     /// All the file's doc comments in order, each with the start of the token after it.
     pub fn doc_comments(&self) -> impl Iterator<Item = (DocComment<'_>, u32)> {
         let comment = |span: Span| DocComment { span, text: &self.text()[span.range()] };

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use sharpsight_semantic::{BodySite, Fault, FileId, Findings, Model, Semantics};
-use sharpsight_syntax::Tree;
+use sharpsight_syntax::{Span, Tree};
 
 use crate::word_index::{self, WordIndex};
 use crate::{BodyFacts, Control, WorkspaceError};
@@ -21,6 +21,8 @@ struct Bodies {
     /// One for each site.
     learned: Vec<Learned>,
     words: OnceLock<Box<WordIndex>>,
+    /// The start of each site's declaration with the site's position, sorted.
+    by_declaration: OnceLock<Vec<(u32, u32)>>,
 }
 
 #[derive(Default)]
@@ -55,7 +57,7 @@ impl Document {
         self.bodies.get_or_init(|| {
             let sites = model.bodies(file, &self.outline).into_boxed_slice();
             let learned = sites.iter().map(|_| Learned::default()).collect();
-            Bodies { sites, learned, words: OnceLock::new() }
+            Bodies { sites, learned, words: OnceLock::new(), by_declaration: OnceLock::new() }
         })
     }
 
@@ -74,6 +76,21 @@ impl Document {
             return (0..sites.len()).collect();
         }
         words.get_or_init(|| Box::new(WordIndex::new(self.outline.text(), sites))).candidates(names)
+    }
+
+    pub fn sites_declared_in(&self, model: &Model, file: FileId, span: Span) -> Vec<usize> {
+        let Bodies { sites, by_declaration, .. } = self.bodies(model, file);
+        let all = by_declaration.get_or_init(|| {
+            let start = |site: &BodySite| self.outline.node(site.place.node).span().start;
+            let mut all: Vec<_> = sites.iter().map(start).zip(0..).collect();
+            all.sort_unstable();
+            all
+        });
+        let from = &all[all.partition_point(|&(start, _)| start < span.start)..];
+        let inside = from.iter().take_while(|&&(start, _)| start < span.end);
+        let mut found: Vec<_> = inside.map(|&(_, position)| position as usize).collect();
+        found.sort_unstable();
+        found
     }
 
     /// The findings of each site. Only the bodies that have not been checked yet are checked, so a

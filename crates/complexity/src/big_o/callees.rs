@@ -14,6 +14,8 @@ use crate::members::body_of;
 
 /// Only overrides in a ring of classes, which does not compile, come near this.
 const MAX_OVERRIDES: usize = 64;
+/// A member with more implementations is a point of extension, of which little can be said.
+const MAX_CANDIDATES: usize = 4;
 
 /// Which accessor of a property, an indexer or an event runs. A method is always read.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,8 +37,8 @@ pub enum Callee {
     Compiled,
     /// It has no code: a field, an automatic property, a default constructor.
     Trivial,
-    /// It has several implementations, or none.
-    Open,
+    /// It has several implementations, or none. If they are few, these are their bodies.
+    Open(Vec<BodySite>),
     /// It must have code, and the source does not: an `extern` or a generated method.
     Missing,
     Code {
@@ -50,11 +52,17 @@ pub struct Callees<'s> {
     snapshot: &'s Snapshot,
     /// The overrides and implementations of each source member, by its documentation id.
     implementations: FxHashMap<String, Vec<MemberId>>,
-    /// For each compilation and file, its code by the declaration that callers bind to.
-    code: Vec<Vec<OnceLock<CodeByPlace>>>,
+    /// For each compilation and file.
+    code: Vec<Vec<OnceLock<FileCode>>>,
 }
 
-type CodeByPlace = FxHashMap<Place, Vec<BodySite>>;
+#[derive(Default)]
+struct FileCode {
+    /// By the declaration that callers bind to.
+    bodies: FxHashMap<Place, Vec<BodySite>>,
+    /// By the declaration of their type.
+    initializers: FxHashMap<Place, Vec<BodySite>>,
+}
 
 impl<'s> Callees<'s> {
     /// For a program without bodies, which asks nothing.
@@ -96,7 +104,11 @@ impl<'s> Callees<'s> {
             match self.concrete_implementations(id)[..] {
                 [] if !is_abstract => id,
                 [only] if is_abstract => only,
-                _ => return Callee::Open,
+                ref all if all.len() > MAX_CANDIDATES => return Callee::Open(Vec::new()),
+                ref all => {
+                    let body = |&id: &MemberId| self.code_of(id, model.place(id)?, direction);
+                    return Callee::Open(all.iter().chain([&id]).filter_map(body).collect());
+                }
             }
         } else {
             id
@@ -112,6 +124,19 @@ impl<'s> Callees<'s> {
         }
     }
 
+    /// The initializers that a constructor runs. For a primary or default one, these include the
+    /// header of its type, which calls the base class. Any other member has none.
+    pub fn initializers_of(&self, id: MemberId) -> Vec<BodySite> {
+        let model = self.snapshot.model();
+        let member = model.member(id);
+        if member.kind != MemberKind::Constructor || member.is_static() {
+            return Vec::new();
+        }
+        let of_part = |part: &Place| self.code_in(part.file).initializers.get(part);
+        let sites = model.parts(member.owner).iter().filter_map(of_part).flatten().copied();
+        sites.filter(|site| site.kind != BodyKind::Header || member.is_synthesized()).collect()
+    }
+
     fn concrete_implementations(&self, id: MemberId) -> Vec<MemberId> {
         let model = self.snapshot.model();
         let all = model.doc_id(Symbol::Member(id)).and_then(|id| self.implementations.get(&id));
@@ -124,7 +149,7 @@ impl<'s> Callees<'s> {
         let model = self.snapshot.model();
         let member = model.member(id);
         let find_in = |file| {
-            let mut sites = self.code_in(file).get(&place)?.iter().copied();
+            let mut sites = self.code_in(file).bodies.get(&place)?.iter().copied();
             sites.find(|site| self.runs_for(site, direction))
         };
         let beside_declaration = find_in(place.file);
@@ -135,21 +160,32 @@ impl<'s> Callees<'s> {
         model.parts(member.owner).iter().find_map(|part| find_in(part.file))
     }
 
-    fn code_in(&self, file: FileId) -> &CodeByPlace {
+    fn code_in(&self, file: FileId) -> &FileCode {
         self.code[file.compilation.0 as usize][file.index as usize].get_or_init(|| {
-            let (model, mut by_place) = (self.snapshot.model(), CodeByPlace::default());
-            for site in self.snapshot.bodies(file) {
-                let (BodyKind::Code { .. }, Some(Symbol::Member(owner))) = (site.kind, site.owner)
-                else {
-                    continue;
-                };
-                for place in
-                    [owner, model.defining_part(owner)].into_iter().filter_map(|id| model.place(id))
-                {
-                    by_place.entry(place).or_default().push(*site);
+            let (model, mut code) = (self.snapshot.model(), FileCode::default());
+            for &site in self.snapshot.bodies(file) {
+                match (site.kind, site.owner) {
+                    (BodyKind::Code { .. }, Some(Symbol::Member(id))) => {
+                        let halves = [id, model.defining_part(id)].into_iter();
+                        for place in halves.filter_map(|half| model.place(half)) {
+                            code.bodies.entry(place).or_default().push(site);
+                        }
+                    }
+                    (BodyKind::Header, Some(Symbol::Type(_))) => {
+                        code.initializers.entry(site.place).or_default().push(site);
+                    }
+                    (BodyKind::Initializer, Some(Symbol::Member(id)))
+                        if !model.member(id).is_static() =>
+                    {
+                        let mut parts = model.parts(model.member(id).owner).iter();
+                        if let Some(&part) = parts.find(|part| part.file == file) {
+                            code.initializers.entry(part).or_default().push(site);
+                        }
+                    }
+                    _ => {}
                 }
             }
-            by_place
+            code
         })
     }
 

@@ -1,15 +1,17 @@
 //! Evaluates the operands of a use of a member, and hands it to what knows its cost.
 
-use sharpsight_semantic::{Bound, BoundId, MemberId, MemberKind, RefKind, Role};
+use sharpsight_semantic::{BodySite, Bound, BoundId, MemberId, MemberKind, RefKind, Role};
 
 use super::callees::{Callee, Direction};
+use super::keys::spelled;
+use super::library::{self, has};
 use super::program::dispatch_on;
 use super::shrinking::SelfCall;
 use super::summaries::Summary;
 use super::values::{Operand, Value};
 use super::walker::Walker;
 use super::{Assumption, Reason};
-use crate::growth::Growth;
+use crate::growth::{Growth, SHARED};
 
 /// A use of a method, a constructor, a property or a field, with its operands evaluated.
 pub struct MemberUse {
@@ -66,24 +68,57 @@ impl Walker<'_> {
         };
         let mut arguments = Vec::new();
         for &(&argument, binding) in &given {
-            let operand = self.operand(argument);
+            let operand = match binding.ref_kind {
+                RefKind::Out if code.is_declaration(argument) => {
+                    Operand { node: argument, value: Value::default() }
+                }
+                _ => self.operand(argument),
+            };
             arguments.push(Argument { operand, parameter: binding.parameter.into() });
         }
-        let value = self.dispatch(&MemberUse { node, member, receiver, arguments, direction });
+        let used = MemberUse { node, member, receiver, arguments, direction };
+        let mut value = self.dispatch(&used);
+        if let Bound::Call { call, .. } = code.shape(node) {
+            self.note_request_at(node, call.site.start);
+        }
         for (&argument, binding) in given {
-            // The callee may have put anything there.
-            if matches!(binding.ref_kind, RefKind::Ref | RefKind::Out)
-                && !self.is_quiet
-                && !code.is_declaration(argument)
-                && let Some(key) = code.key(argument)
-            {
-                self.forget(&key);
+            if matches!(binding.ref_kind, RefKind::Ref | RefKind::Out) {
+                self.set_by_callee(&used, argument);
             }
         }
-        self.visit_if_any(initializer);
+        if code.model.member(member).kind == MemberKind::Constructor {
+            for argument in used.argument_operands() {
+                self.lose(argument);
+            }
+        }
+        if let Some(initializer) = initializer {
+            self.visit(initializer);
+            value.starts_empty = false;
+        }
         // What this function stored in the member says more than its declaration does.
         let stored = code.key(node).and_then(|key| self.values.get(&key));
         stored.cloned().unwrap_or(value)
+    }
+
+    /// Gives an `out` or `ref` argument its new value. That of `TryGetValue` or `TryPop` is an
+    /// element, and any other callee may have put anything there.
+    fn set_by_callee(&mut self, used: &MemberUse, argument: BoundId) {
+        let code = self.code;
+        let member = code.model.member(used.member);
+        let gives_element = !code.model.is_source(member.owner)
+            && has("TryGetValue TryPop TryDequeue TryPeek TryTake TryRemove Remove", &member.name);
+        let value = match &used.receiver {
+            Some(collection) if gives_element => self.element(collection, code.ty(argument)),
+            _ => Value::default(),
+        };
+        match code.key(argument) {
+            Some(_) if code.is_declaration(argument) => self.declare(argument, value),
+            Some(key) if !self.is_quiet => {
+                self.forget(&key);
+                self.store(&key, value);
+            }
+            _ => {}
+        }
     }
 
     /// Charges a use of a member, and gives its value.
@@ -102,8 +137,8 @@ impl Walker<'_> {
         let dispatch = dispatch_on(self.code, used.receiver.as_ref().map(|it| it.node));
         match program.callees.of(used.member, used.direction, dispatch) {
             Callee::Compiled => return self.compiled_call(used),
-            Callee::Trivial => {}
-            Callee::Open => self.assume(Assumption::Callbacks),
+            Callee::Trivial => self.run_initializers(used),
+            Callee::Open(candidates) => self.open_call(used, &candidates),
             Callee::Missing => {
                 let what = format!("`{}`, which has no body here", self.name(used));
                 self.give_up(used.node, Reason::SourceAnalysisUnknown, &what);
@@ -122,13 +157,48 @@ impl Walker<'_> {
         self.held(used)
     }
 
+    /// A member with several implementations costs as much as those of them that have a bound.
+    fn open_call(&mut self, used: &MemberUse, candidates: &[BodySite]) {
+        self.unseen_call(used);
+        // The caller runs the functions among the arguments, once for all the implementations.
+        let mut arguments = used.arguments.clone();
+        for argument in &mut arguments {
+            argument.operand.value.functions.clear();
+        }
+        let used = MemberUse { receiver: used.receiver.clone(), arguments, ..*used };
+        for site in candidates {
+            match self.program.summary_of_candidate(self.unit, site) {
+                Some(summary) if summary.estimate.obstacle.is_none() => {
+                    self.apply(&used, summary);
+                }
+                Some(summary) => self.inherit_habits(&used, summary),
+                None => {}
+            }
+        }
+    }
+
+    /// Code that is not seen may fill a collection that it is given.
+    fn unseen_call(&mut self, used: &MemberUse) {
+        self.assume(Assumption::Callbacks);
+        for Operand { node, value } in used.argument_operands() {
+            if has(library::FILLABLE, self.code.type_name(*node)) {
+                self.forget_elements(value);
+                for key in value.places.iter().flat_map(|it| self.names_of(it)).collect::<Vec<_>>()
+                {
+                    let added = Growth::described(&format!("what is put in {}", spelled(&key)));
+                    self.grow_in_all(&key, value.clone(), &added);
+                }
+            }
+        }
+    }
+
     fn invoke_delegate(&mut self, used: &MemberUse) -> Value {
-        let Some(function) = used.receiver.as_ref().and_then(|it| it.value.function) else {
-            self.assume(Assumption::Callbacks);
+        let Some(delegate) = used.receiver.as_ref().filter(|it| it.value.is_function()) else {
+            self.unseen_call(used);
             return Value::default();
         };
         let values: Vec<_> = used.argument_operands().map(|it| it.value.clone()).collect();
-        self.run(function, &values)
+        self.run_any(&delegate.value, &values)
     }
 
     /// A property whose getter tells no size counts as an input, as a field does.
@@ -163,7 +233,9 @@ impl Walker<'_> {
                 Some(path) => path.to_string(),
                 None => return Value::default(),
             },
-            None if member.is_static() => format!("~{}", code.model.type_def(member.owner).name),
+            None if member.is_static() => {
+                format!("{SHARED}{}", code.model.type_def(member.owner).name)
+            }
             None => "this".to_owned(),
         };
         Value::at(format!("{owner}.{}", member.name), code.size_kind(used.node))

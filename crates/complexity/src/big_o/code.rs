@@ -158,6 +158,7 @@ impl<'a> Code<'a> {
         let (receiver, arguments) = match self.shape(id) {
             Bound::Call { receiver, arguments, .. } => (receiver, arguments),
             Bound::ArrayAccess { receiver, indices } => (Some(receiver), indices),
+            Bound::CountedAccess { receiver, position, .. } => return vec![receiver, position],
             Bound::Unresolved { operands, .. } => (None, operands),
             _ => return Vec::new(),
         };
@@ -245,6 +246,44 @@ impl<'a> Code<'a> {
         self.ty(id).is_some_and(|ty| self.model.is(ty, Known::String))
     }
 
+    /// Whether its value has elements, and is no string.
+    pub fn is_sequence(self, id: BoundId) -> bool {
+        self.has_elements(id) && !self.is_string(id)
+    }
+
+    /// The simple name of a node's type. It is `Array` for any array.
+    pub fn type_name(self, id: BoundId) -> &'static str {
+        let Some(ty) = self.ty(id) else { return "" };
+        match self.model.definition(ty) {
+            Some(definition) => self.model.type_def(definition).name.as_str(),
+            None if matches!(self.model.kind(ty), TyKind::Array { .. }) => "Array",
+            None => "",
+        }
+    }
+
+    /// Whether a node calls code that the table of the library does not describe.
+    pub fn calls_own_code(self, id: BoundId) -> bool {
+        match self.shape(id) {
+            Bound::Call { call, .. } => {
+                let member = self.model.member(call.target.id);
+                self.model.is_source(member.owner) || member.name == "Invoke"
+            }
+            Bound::Unresolved { .. } | Bound::IndirectCall { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// Whether a node names a property or an indexer of the solution, whose accessors may differ.
+    pub fn has_accessors(self, id: BoundId) -> bool {
+        let member = match self.shape(id) {
+            Bound::Member { member, .. } => self.model.member(member.id),
+            Bound::Call { call, .. } => self.model.member(call.target.id),
+            _ => return false,
+        };
+        matches!(member.kind, MemberKind::Property | MemberKind::Indexer)
+            && self.model.is_source(member.owner)
+    }
+
     pub fn is_number(self, id: BoundId) -> bool {
         self.size_kind(id) == Some(SizeKind::Magnitude)
     }
@@ -265,9 +304,8 @@ impl<'a> Code<'a> {
             // These are too small to matter as numbers.
             Some(Known::Char | Known::Byte | Known::SByte) => return None,
             Some(known) if known.is_numeric() => return Some(SizeKind::Magnitude),
-            Some(Known::String | Known::Span | Known::ReadOnlySpan) => {
-                return Some(SizeKind::Length);
-            }
+            Some(Known::String) => return Some(SizeKind::Text),
+            Some(Known::Span | Known::ReadOnlySpan) => return Some(SizeKind::Length),
             _ => {}
         }
         match self.model.kind(ty) {
@@ -290,4 +328,10 @@ impl<'a> Code<'a> {
             || !self.model.is(ty, Known::String)
                 && self.model.self_and_supertypes(ty).any(is_sequence)
     }
+}
+
+/// Whether an operator is `++` or `--`.
+pub fn steps(op: UnaryOp) -> bool {
+    use UnaryOp::{PostDecrement, PostIncrement, PreDecrement, PreIncrement};
+    matches!(op, PreIncrement | PostIncrement | PreDecrement | PostDecrement)
 }

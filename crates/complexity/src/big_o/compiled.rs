@@ -47,7 +47,7 @@ impl Walker<'_> {
         let member = model.member(used.member);
         let owner = model.type_def(member.owner);
         // Functions have no size. They are run instead.
-        let data: Vec<_> = used.operands().filter(|it| it.value.function.is_none()).collect();
+        let data: Vec<_> = used.operands().filter(|it| !it.value.is_function()).collect();
         if has("Enumerable AsyncEnumerable", &owner.name) && owner.namespace == "System.Linq" {
             return self.linq(used, &data);
         }
@@ -153,9 +153,9 @@ impl Walker<'_> {
         } else {
             cost
         };
-        for function in operands.iter().filter_map(|operand| operand.value.function) {
+        for function in operands.iter().filter(|operand| operand.value.is_function()) {
             let rounds = Loop::of_call(id, trips.clone(), code.label(subject.node));
-            self.repeating(rounds, |walker| walker.run(function, &[]));
+            self.repeating(rounds, |walker| walker.run_any(&function.value, &[]));
         }
     }
 
@@ -167,23 +167,45 @@ impl Walker<'_> {
             return if row.effect == Effect::Nothing { Value::default() } else { Value::SMALL };
         };
         let mut lengths =
-            Lengths { subject: self.tabled_length(used, row, subject), others: Growth::ONE };
+            Lengths { subject: self.tabled_size(used, row, subject), others: Growth::ONE };
         for other in others {
-            lengths.others = lengths.others.plus(&self.tabled_length(used, row, other));
+            lengths.others = lengths.others.plus(&self.tabled_size(used, row, other));
         }
         let removes_last = member.name == "RemoveAt"
-            && others.first().is_some_and(|index| self.is_near_the_end(index.node));
-        let work = if removes_last { Growth::ONE } else { lengths.work(row.cost) };
+            && others.first().is_some_and(|index| self.is_near_the_end(subject, index.node));
+        let rounds = if removes_last { Growth::ONE } else { lengths.work(row.cost) };
+        let mut work = self.without_short_strings(&rounds);
+        if has("op_Equality op_Inequality Equals", &member.name)
+            && let [first, second, ..] = data
+        {
+            work = work.plus(&self.equality(first, second));
+        } else if member.name == "GetHashCode" {
+            work = work.plus(&self.comparison(subject));
+        } else if let (Some(Assumption::Hashing), [key, ..]) = (row.assumption, others) {
+            work = work.plus(&self.comparison(key));
+        }
         let enumerates = row.cost != Cost::One || member.name == "GetEnumerator";
         let lazy = if enumerates { enumerations(data) } else { Growth::ONE };
         self.charge_call(used, &work.plus(&lazy));
+        if matches!(row.cost, Cost::Receiver | Cost::Sort | Cost::Both) && !rounds.is_constant() {
+            self.note_pass_over(used, subject);
+        }
         let element = self.element(subject, code.ty(used.node));
-        self.run_functions(used, &work, &self.element(subject, None));
+        self.run_functions(used, &rounds, &self.element(subject, None));
+        if has("Fill Copy CopyTo", &member.name) {
+            for operand in data {
+                self.forget_elements(&operand.value);
+            }
+        }
 
         let sizes = data.iter().map(|operand| self.size(operand.node, &operand.value));
         let items = subject.value.items.clone();
         match row.effect {
             Effect::Nothing if member.kind == MemberKind::Property => self.held(used),
+            // The text of a number or a date is short.
+            Effect::Nothing if member.name == "ToString" && row.assumption.is_none() => {
+                Value::SMALL
+            }
             Effect::Nothing => Value::default(),
             Effect::Element => element,
             Effect::Count => Value::sized(self.size(subject.node, &subject.value)),
@@ -199,8 +221,17 @@ impl Walker<'_> {
             }
             Effect::Joined => {
                 // `new List<int>(capacity)` is empty.
-                let is_empty = self.is_amount(used, subject);
-                let size = if is_empty { Growth::ONE } else { lengths.both() };
+                if !data.iter().any(|it| code.has_elements(code.bare(it.node)))
+                    && has(library::FILLABLE, code.type_name(used.node))
+                {
+                    return Value::SMALL;
+                }
+                // `string.Join` puts its separator between all the elements.
+                let size = if member.name == "Join" {
+                    lengths.work(Cost::Product)
+                } else {
+                    lengths.both()
+                };
                 Value { items: if others.is_empty() { items } else { None }, ..Value::sized(size) }
             }
             Effect::Smaller => {
@@ -215,75 +246,115 @@ impl Walker<'_> {
                 let size = subject.value.size.as_ref();
                 Value::with_size(size.and_then(|size| size.apply(Factor::power(0.5))))
             }
+            Effect::Power => {
+                Value::with_size(others.first().and_then(|it| self.power(subject, it)))
+            }
             Effect::AddsOne | Effect::AddsAll => {
                 if row.effect == Effect::AddsOne {
                     self.add_one(used, subject, others);
                 } else {
                     self.add_all(subject, others, &lengths.others);
                 }
-                if used.direction == Direction::Write { element } else { subject.value.clone() }
+                if used.direction == Direction::Write || has("GetOrAdd AddOrUpdate", &member.name) {
+                    return element;
+                }
+                let size = subject.value.size.as_ref().map(|size| size.plus(&lengths.others));
+                Value { size, ..subject.value.clone() }
             }
         }
     }
 
-    fn tabled_length(&mut self, used: &MemberUse, row: &Row, operand: &Operand) -> Growth {
+    fn tabled_size(&mut self, used: &MemberUse, row: &Row, operand: &Operand) -> Growth {
         if self.is_amount(used, operand) {
             self.size(operand.node, &operand.value)
         } else if row.cost == Cost::One {
             Growth::ONE
         } else {
-            self.length(operand.node, &operand.value)
+            self.extent(operand.node, &operand.value)
         }
     }
 
     /// Whether an operand is a capacity or a repeat count, which is work too.
     fn is_amount(&self, used: &MemberUse, operand: &Operand) -> bool {
         let member = self.code.model.member(used.member);
-        (member.kind == MemberKind::Constructor || has("PadLeft PadRight Resize", &member.name))
-            && self.code.is_number(operand.node)
+        // `Append('-', count)` and `Insert(at, text, count)`
+        let repeats =
+            matches!((member.name.as_str(), used.arguments.len()), ("Append", 2) | ("Insert", 3))
+                && used.arguments.last().is_some_and(|last| last.operand.node == operand.node);
+        let is_sized_by_it = member.kind == MemberKind::Constructor
+            || has("PadLeft PadRight Resize EnsureCapacity GetItems", &member.name);
+        (repeats || is_sized_by_it) && self.code.is_number(operand.node)
     }
 
-    /// `list.Count - 1`
-    fn is_near_the_end(&self, index: BoundId) -> bool {
-        let code = self.code;
-        let Some((count, BinaryOp::Subtract, by)) = code.binary(index) else { return false };
-        code.member_name(count) == Some("Count") && code.integer(by).is_some()
-    }
-
-    /// The key of what a call adds to. `builder.Append(a).Append(b)` adds both to `builder`.
-    fn key_added_to(&self, subject: &Operand) -> Option<String> {
-        let code = self.code;
-        let mut origin = subject.node;
-        while code.member_name(origin).is_some_and(|name| name.starts_with("Append"))
-            && let Some(earlier) = code.subject(code.bare(origin))
-        {
-            origin = earlier;
+    /// The size of `Math.Pow(base, exponent)`, if one of the two is a constant.
+    fn power(&self, base: &Operand, exponent: &Operand) -> Option<Growth> {
+        // The constant has lost its fraction.
+        let whole = |operand: &Operand| {
+            let value = self.code.integer(operand.node)? as f64;
+            let has_fraction = self.code.label(operand.node).contains(['.', '/']);
+            Some(if has_fraction { value + 1.0 } else { value })
+        };
+        match (whole(base), whole(exponent)) {
+            (_, Some(degree)) => base.value.size.as_ref()?.apply(Factor::power(degree)),
+            (Some(base), _) => exponent.value.size.as_ref()?.apply(Factor::exponential(base)),
+            _ => None,
         }
-        code.key(origin)
+    }
+
+    /// Whether an index is the list's own `Count - 1`.
+    fn is_near_the_end(&self, list: &Operand, index: BoundId) -> bool {
+        let code = self.code;
+        let index = code.resolved(index, &self.writes);
+        let Some((count, BinaryOp::Subtract, by)) = code.binary(index) else { return false };
+        let counted = code.subject_of_any(count, &["Count"]).and_then(|it| code.key(it));
+        counted.is_some_and(|key| code.is_key(list.node, &key)) && code.integer(by).is_some()
     }
 
     fn add_one(&mut self, used: &MemberUse, collection: &Operand, arguments: &[&Operand]) {
-        let Some(key) = self.key_added_to(collection) else { return };
-        self.grow(&key, collection.value.clone(), &Growth::ONE);
-        // The elements of a collection that is made here are as large as what is added to it.
-        if let Some(added) = arguments.last()
-            && used.direction == Direction::Read
-            && keys::is_local(&key)
-            && collection.value.items.is_none()
-            && self.code.size_kind(added.node).is_some()
-        {
-            self.store(&(key + "[]"), added.value.clone());
+        self.add_to(collection, &Growth::ONE);
+        // An indexer's new value is stored by its assignment.
+        if used.direction == Direction::Write {
+            return;
+        }
+        let code = self.code;
+        let is_first = code.type_name(collection.node) == "PriorityQueue";
+        let Some(&added) = (if is_first { arguments.first() } else { arguments.last() }) else {
+            return;
+        };
+        self.lose(added);
+        if used.argument_operands().any(|it| it.value.is_function()) {
+            return self.forget_elements(&collection.value);
+        }
+        for key in collection.value.places.iter().map(|place| format!("{place}[]")) {
+            // The elements of a collection that is made here are as large as what is added to it.
+            let is_known = collection.value.starts_empty || self.values.contains_key(&key);
+            if is_known && code.size_kind(code.bare(added.node)).is_some() {
+                self.store(&key, added.value.clone());
+            } else if !self.is_quiet {
+                self.note_aliases(&key, added.value.places.clone());
+            }
         }
     }
 
     fn add_all(&mut self, collection: &Operand, arguments: &[&Operand], count: &Growth) {
-        let Some(key) = self.key_added_to(collection) else { return };
-        // In a loop, `list.AddRange(list)` doubles it in each round.
-        let adds_itself = arguments.iter().any(|added| self.code.mentions(added.node, &key));
-        if adds_itself && !self.loops.is_empty() {
-            self.forget(&key);
+        self.forget_elements(&collection.value);
+        for key in &collection.value.places {
+            // In a loop, `list.AddRange(list)` doubles it in each round.
+            let adds_itself = arguments.iter().any(|added| self.code.mentions(added.node, key));
+            if adds_itself && !self.loops.is_empty() {
+                self.forget(key);
+            }
         }
-        self.grow(&key, collection.value.clone(), count);
+        self.add_to(collection, count);
+    }
+
+    fn add_to(&mut self, collection: &Operand, count: &Growth) {
+        for key in &collection.value.places {
+            if !keys::is_local(key) && self.is_in_loop() {
+                self.assume(Assumption::OneName);
+            }
+            self.grow(key, collection.value.clone(), count);
+        }
     }
 }
 

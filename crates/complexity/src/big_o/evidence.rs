@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use sharpsight_syntax::Span;
 
-use crate::growth::Growth;
+use super::Lead;
+use crate::growth::{Factor, Growth};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Assumption {
@@ -22,6 +23,11 @@ pub enum Assumption {
     Memoized,
     Scanning,
     OneEnumeration,
+    PlainSequence,
+    NotNegative,
+    MeetsLimit,
+    OneName,
+    Exponent,
 }
 
 impl Assumption {
@@ -34,7 +40,8 @@ impl Assumption {
             }
             Self::Elements => (
                 "elementOperationCost",
-                "comparing, hashing or printing one element or string is one step",
+                "comparing, hashing or printing one element is one step, and so is copying a string \
+                 that an element holds",
             ),
             Self::Callbacks => (
                 "elementOperationCost",
@@ -66,6 +73,17 @@ impl Assumption {
             ),
             Self::OneEnumeration => {
                 ("operationSequence", "the lazy result is enumerated once, which is included")
+            }
+            Self::PlainSequence => {
+                ("elementOperationCost", "a sequence that is handed in takes one step an element")
+            }
+            Self::NotNegative => ("inputDistribution", "a counter and its step are not negative"),
+            Self::MeetsLimit => ("inputDistribution", "a loop that tests by `!=` meets its limit"),
+            Self::OneName => {
+                ("operationSequence", "an input that a loop adds to is not also another input")
+            }
+            Self::Exponent => {
+                ("inputDistribution", "constant factors in an exponent's size are left out")
             }
         }
     }
@@ -151,6 +169,9 @@ pub struct Estimate {
     pub steps: Vec<Step>,
     /// The operation that costs most, and the loops around it.
     pub cause: Option<String>,
+    /// The growth that its own loops and recursion make, where a call counts as linear at most.
+    pub own_growth: Factor,
+    pub leads: Vec<Lead>,
     /// The keys of the function's parameters, in order.
     pub parameters: Vec<String>,
 }

@@ -4,6 +4,7 @@ use sharpsight_semantic::{Bound, BoundId, Cause, Constant, Unresolved};
 use sharpsight_syntax::{BinaryOp, UnaryOp};
 
 use super::callees::Direction;
+use super::code::steps;
 use super::values::{Operand, Value};
 use super::walker::Walker;
 use super::{Reason, StepKind};
@@ -44,20 +45,36 @@ impl Walker<'_> {
                     None => Value::at(key, code.size_kind(id)),
                 }
             }
+            Bound::LocalDeclaration { declarators } => {
+                for &declarator in declarators {
+                    // Any other variable without a value, such as an `out var`, gets an unknown one.
+                    let is_bare =
+                        matches!(code.shape(declarator), Bound::Declare { value: None, .. });
+                    if is_bare && self.is_ever_given_a_value(declarator) {
+                        self.declare(declarator, Value::SMALL);
+                    } else {
+                        self.visit(declarator);
+                    }
+                }
+                Value::default()
+            }
             Bound::Declare { value, .. } => {
-                let value = match value {
-                    Some(value) => self.visit(value),
-                    None if self.is_ever_given_a_value(id) => Value::SMALL,
-                    None => Value::default(),
-                };
+                let value = self.visit_if_any(value);
                 self.declare(id, value.clone());
                 value
             }
-            Bound::Assign { target, value } | Bound::CompoundAssign { target, value } => {
+            Bound::Assign { target, value } => self.assignment(target, value),
+            Bound::CompoundAssign { target, value } => {
+                if code.has_accessors(target) {
+                    self.visit(target);
+                }
                 self.assignment(target, value)
             }
             Bound::Unary { op, operand } => {
                 let value = self.visit(operand);
+                if steps(op) && code.has_accessors(operand) {
+                    self.written(operand);
+                }
                 if matches!(op, UnaryOp::PreIncrement | UnaryOp::PostIncrement)
                     && let Some(key) = code.key(operand)
                 {
@@ -65,19 +82,33 @@ impl Walker<'_> {
                 }
                 value
             }
+            Bound::Is { value, pattern } => {
+                self.matching(value, &[pattern]);
+                Value::default()
+            }
+            Bound::Switch { value, sections: parts }
+            | Bound::SwitchExpression { value, arms: parts } => {
+                self.in_branch(None, |walker| walker.matching(value, parts))
+            }
+            Bound::DeclarationPattern { .. }
+            | Bound::VarPattern { .. }
+            | Bound::RecursivePattern { .. }
+            | Bound::Subpattern { .. }
+            | Bound::ListPattern { .. }
+            | Bound::SlicePattern { .. } => {
+                self.pattern(shape);
+                Value::default()
+            }
             Bound::Binary { left, op, right } => self.binary(id, left, op, right),
             Bound::Member { .. } | Bound::Call { .. } => self.call(id, Direction::Read),
             Bound::Lambda { .. } | Bound::MethodReference { .. } => {
-                Value { function: Some(id), ..Value::default() }
+                Value { functions: vec![id], ..Value::default() }
             }
             Bound::LocalFunction { .. } | Bound::NameOf { .. } => Value::default(),
             Bound::Placeholder => self.placeholders.last().cloned().unwrap_or_default(),
             Bound::ConditionalAccess { receiver, rest } => {
                 let receiver = self.visit(receiver);
-                self.placeholders.push(receiver);
-                let value = self.visit(rest);
-                self.placeholders.pop();
-                value
+                self.with_placeholder(receiver, |walker| walker.visit(rest))
             }
             // A task stands for its result.
             Bound::Await { get_awaiter, .. } => self.visit_if_any(code.subject(get_awaiter)),
@@ -100,6 +131,7 @@ impl Walker<'_> {
     fn unresolved(&mut self, id: BoundId, failure: &Unresolved, operands: &[BoundId]) {
         let model = self.code.model;
         let operands: Vec<_> = operands.iter().map(|&operand| self.operand(operand)).collect();
+        self.note_request_at(id, failure.site.start);
         let may_be_source =
             failure.candidates.iter().any(|&member| model.is_source(model.member(member).owner));
         if failure.cause == Cause::MissingReference && !may_be_source {
@@ -118,9 +150,8 @@ impl Walker<'_> {
             Bound::Initializer { .. }
                 | Bound::Using { .. }
                 | Bound::UsingDeclaration { .. }
-                | Bound::Is { .. }
-                | Bound::Switch { .. }
-                | Bound::SwitchExpression { .. }
+                | Bound::Spread { .. }
+                | Bound::Deconstructed { .. }
         );
         if has_own_placeholders {
             self.placeholders.push(Value::default());
@@ -136,13 +167,23 @@ impl Walker<'_> {
     /// The value of a construct that evaluates all its parts in order.
     fn composite(&mut self, id: BoundId, shape: Bound, parts: Parts) -> Value {
         let code = self.code;
+        let holds_its_parts = matches!(
+            shape,
+            Bound::Tuple { .. }
+                | Bound::AnonymousObject { .. }
+                | Bound::Initializer { .. }
+                | Bound::Collection { .. }
+        );
+        if holds_its_parts {
+            for part in &parts.0 {
+                self.lose(part);
+            }
+        }
         match shape {
-            Bound::Initializer { .. }
-            | Bound::Literal
-            | Bound::Default { .. }
-            | Bound::Throw { .. } => Value::SMALL,
-            Bound::Convert { operand: inner, .. }
-            | Bound::CastBack { result: inner, .. }
+            Bound::Initializer { .. } => Value::sized(Growth::ONE),
+            Bound::Literal | Bound::Default { .. } | Bound::Throw { .. } => Value::SMALL,
+            Bound::Convert { operand, .. } => self.converted(id, parts.get(operand)),
+            Bound::CastBack { result: inner, .. }
             | Bound::As { value: inner, .. }
             | Bound::Ref { variable: inner }
             | Bound::Query { translation: inner }
@@ -153,16 +194,14 @@ impl Walker<'_> {
             Bound::Conditional { then, otherwise, .. } => {
                 parts.value(then).either(parts.value(otherwise))
             }
-            Bound::SwitchExpression { value, .. } => {
-                let arms = parts.0.into_iter().filter(|part| part.node != value);
-                arms.map(|arm| arm.value).reduce(Value::either).unwrap_or_default()
-            }
-            Bound::ArrayCreation { sizes, .. } | Bound::StackAlloc { sizes, .. } => {
+            Bound::Collection { elements: [], .. } => Value::SMALL,
+            Bound::ArrayCreation { sizes, initializer, .. }
+            | Bound::StackAlloc { sizes, initializer } => {
                 let mut count = Growth::ONE;
                 for &size in sizes.iter().filter(|&&size| code.is_number(size)) {
                     count = count.times(&self.size(size, &parts.get(size).value));
                 }
-                self.built(id, count)
+                Value { starts_empty: initializer.is_none(), ..self.built(id, count) }
             }
             Bound::Collection { .. } | Bound::InterpolatedString { .. } => {
                 let mut count = Growth::ONE;
@@ -175,16 +214,21 @@ impl Walker<'_> {
                 }
                 self.built(id, count)
             }
-            Bound::Interpolation { value, .. } if code.is_string(code.bare(value)) => {
-                Value::sized(self.length(value, &parts.get(value).value))
-            }
-            Bound::Interpolation { .. } => Value::SMALL,
+            Bound::Interpolation { value, .. } => Value::sized(self.printed(id, parts.get(value))),
             Bound::Spread { source, .. } => {
                 let collection = match code.shape(source) {
                     Bound::Enumeration { get_enumerator, .. } => code.subject(get_enumerator),
                     _ => None,
                 };
-                Value::sized(self.size_of(collection.unwrap_or(source)))
+                let enumerator = &parts.get(source).value;
+                let size = enumerator.size.clone();
+                Value::sized(size.unwrap_or_else(|| self.size_of(collection.unwrap_or(source))))
+            }
+            Bound::Enumeration { get_enumerator, .. } => {
+                let enumerator = parts.value(get_enumerator);
+                let operation = || format!("enumerating {}", code.label(id));
+                self.charge(id, StepKind::KnownOperation, operation, &enumerator.deferred);
+                enumerator
             }
             Bound::ArrayAccess { receiver, indices: &[position, ..] }
             | Bound::CountedAccess { receiver, position, .. }
@@ -202,13 +246,14 @@ impl Walker<'_> {
     /// Charges the filling of a new collection or text.
     fn built(&mut self, id: BoundId, size: Growth) -> Value {
         let code = self.code;
-        self.charge(id, StepKind::KnownOperation, || code.label(id), &size);
+        let work = self.without_short_strings(&size);
+        self.charge(id, StepKind::KnownOperation, || code.label(id), &work);
         Value::sized(size)
     }
 
     /// `whole[a..b]` copies an array or a string, and is only a view of a span.
-    fn slice(&mut self, id: BoundId, whole: &Operand) -> Value {
-        let size = self.length(whole.node, &whole.value);
+    pub fn slice(&mut self, id: BoundId, whole: &Operand) -> Value {
+        let size = self.extent(whole.node, &whole.value);
         let is_view = self.code.ty(id).is_some_and(|ty| self.code.model.is_ref_struct(ty));
         let slice = if is_view { Value::sized(size) } else { self.built(id, size) };
         Value { items: whole.value.items.clone(), ..slice }
@@ -217,14 +262,22 @@ impl Walker<'_> {
     fn binary(&mut self, id: BoundId, left: BoundId, op: BinaryOp, right: BoundId) -> Value {
         let first = self.visit(left);
         let second = self.visit(right);
-        if op == BinaryOp::Coalesce {
+        if op == BinaryOp::Coalesce || first.is_function() || second.is_function() {
             return first.either(second);
         }
+        let operands =
+            [Operand { node: left, value: first }, Operand { node: right, value: second }];
         if self.code.is_string(id) {
-            let size = self.length(left, &first).plus(&self.length(right, &second));
-            self.charge(id, StepKind::KnownOperation, || "string concatenation".to_owned(), &size);
+            let size = self.printed(id, &operands[0]).plus(&self.printed(id, &operands[1]));
+            let work = self.without_short_strings(&size);
+            self.charge(id, StepKind::KnownOperation, || "string concatenation".to_owned(), &work);
             return Value::sized(size);
         }
+        if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
+            let work = self.equality(&operands[0], &operands[1]);
+            self.charge(id, StepKind::KnownOperation, || "string comparison".to_owned(), &work);
+        }
+        let [Operand { value: first, .. }, Operand { value: second, .. }] = operands;
         let size = match (op, first.size, second.size) {
             (BinaryOp::Add | BinaryOp::Or | BinaryOp::Xor, Some(a), Some(b)) => Some(a.plus(&b)),
             (BinaryOp::Multiply, Some(a), Some(b)) => Some(a.times(&b)),

@@ -20,18 +20,37 @@ impl Walker<'_> {
     /// Runs each function among a call's arguments so many times, with `element` as its first
     /// argument. Gives the last one's result.
     pub fn run_functions(&mut self, used: &MemberUse, times: &Growth, element: &Value) -> Value {
+        self.run_functions_with(used, times, std::slice::from_ref(element))
+    }
+
+    /// The same, with any number of arguments.
+    pub fn run_functions_with(
+        &mut self,
+        used: &MemberUse,
+        times: &Growth,
+        arguments: &[Value],
+    ) -> Value {
+        let model = self.code.model;
+        // How often a source member runs a function is only estimated, from all its steps.
+        let is_for_each = !model.is_source(model.member(used.member).owner);
         let mut result = Value::default();
-        for function in used.argument_operands().filter_map(|operand| operand.value.function) {
-            let subject = used.operands().next().map_or(function, |operand| operand.node);
+        for function in used.argument_operands().filter(|operand| operand.value.is_function()) {
+            let subject = used.operands().next().unwrap_or(function).node;
             let rounds = Loop::of_call(used.node, times.clone(), self.code.label(subject));
-            let arguments = std::slice::from_ref(element);
-            result = self.repeating(rounds, |walker| walker.run(function, arguments));
+            let rounds = rounds.over_data(is_for_each);
+            result = self.repeating(rounds, |walker| walker.run_any(&function.value, arguments));
         }
         result
     }
 
+    /// Runs each function that a value may be.
+    pub fn run_any(&mut self, value: &Value, arguments: &[Value]) -> Value {
+        let results = value.functions.iter().map(|&function| self.run(function, arguments));
+        results.reduce(Value::either).unwrap_or_default()
+    }
+
     /// `function` is a `Lambda` or a `MethodReference`.
-    pub fn run(&mut self, function: BoundId, arguments: &[Value]) -> Value {
+    fn run(&mut self, function: BoundId, arguments: &[Value]) -> Value {
         let code = self.code;
         if !self.can_enter(function) {
             let what = "a function that calls itself through a delegate";
@@ -109,6 +128,7 @@ impl Walker<'_> {
             let Some(name) = parameters.get(*parameter) else { continue };
             let has_size = code.size_kind(*node).is_some();
             let size = if has_size { Some(self.size(*node, value)) } else { None };
+            self.depths.insert(name.clone(), self.loops.len());
             self.store(name, Value { size, ..value.clone() });
         }
         self.enter(function, body)
@@ -122,7 +142,7 @@ impl Walker<'_> {
             return Value::default();
         }
         let parameters = self.code.parameter_names(used.member);
-        let mut inner = Walker::new(self.code, self.program, function, self.writes.clone());
+        let mut inner = Walker::new(self.code, self.program, self.unit, function);
         inner.values = self.values.clone();
         inner.values.retain(|key, _| !parameters.contains(key));
         inner.outer_functions = self.outer_functions.clone();

@@ -3,7 +3,9 @@
 //! A list of names is one text, with a space between them. [`has`] searches it.
 
 use Cost::{Arguments, Both, Log, One, Product, Receiver, Sort};
-use Effect::{AddsAll, AddsOne, Count, Element, Joined, Larger, Nothing, Root, Same, Smaller};
+use Effect::{
+    AddsAll, AddsOne, Count, Element, Joined, Larger, Nothing, Power, Root, Same, Smaller,
+};
 
 use super::Assumption::{self, Amortized, Elements, Hashing};
 
@@ -41,6 +43,8 @@ pub enum Effect {
     Larger,
     /// The square root of the operand.
     Root,
+    /// The first operand to the power of the second.
+    Power,
 }
 
 /// What some members of some types cost and do.
@@ -81,6 +85,12 @@ const SCALARS: &str = "Math MathF Char Boolean Byte SByte Int16 UInt16 Int32 UIn
 
 /// The first row that has a type and a member counts. `*` is any collection, or any member.
 const ROWS: &[Row] = &[
+    row("ConcurrentDictionary ConcurrentBag", "Keys Values", Receiver, Same, None),
+    row("ConcurrentStack", "Count", Receiver, Count, None),
+    row("PriorityQueue", "Remove", Receiver, Nothing, Some(Elements)),
+    row("ImmutableStack ImmutableQueue", "Push Enqueue", One, AddsOne, Some(Amortized)),
+    row("Random", "Shuffle NextBytes GetItems", Both, Nothing, None),
+    row("Math MathF", "Pow", One, Power, None),
     row(
         "* String StringBuilder",
         "Count Length LongLength GetLength GetUpperBound",
@@ -179,7 +189,8 @@ const ROWS: &[Row] = &[
     row(
         "*",
         ".ctor Create CreateRange Copy CopyTo ExceptWith IntersectWith IsSubsetOf IsSupersetOf \
-         Overlaps SetEquals",
+         Overlaps SetEquals IsProperSubsetOf IsProperSupersetOf Union Except Intersect \
+         SymmetricExcept RemoveRange EnsureCapacity",
         Both,
         Joined,
         None,
@@ -283,3 +294,6 @@ pub const GROWING: &str = "Add TryAdd GetOrAdd AddOrUpdate Push Enqueue AddFirst
                            AddBefore AddAfter Insert AddRange InsertRange UnionWith EnqueueRange \
                            Append AppendLine AppendFormat";
 pub const SHRINKING: &str = "Pop TryPop Dequeue TryDequeue TryTake RemoveAt RemoveFirst RemoveLast";
+/// The types of the collections that code which is given one can add to.
+pub const FILLABLE: &str = "List IList ICollection Collection HashSet ISet Dictionary IDictionary \
+                            SortedSet SortedDictionary Queue Stack LinkedList StringBuilder";

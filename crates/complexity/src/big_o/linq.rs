@@ -8,7 +8,7 @@ use super::compiled::enumerations;
 use super::library::{self, has};
 use super::values::{Operand, Value};
 use super::walker::Walker;
-use crate::growth::Growth;
+use crate::growth::{Growth, SHARED, SizeKind};
 
 impl Walker<'_> {
     /// `data` are the operands that are no known functions.
@@ -36,7 +36,7 @@ impl Walker<'_> {
         }
         // In `Where(ids.Contains)`, the method group also stands for the argument of `Contains`,
         // which is no callback.
-        let is_opaque = |it: &Operand| it.value.function.is_none() && it.node != used.node;
+        let is_opaque = |it: &Operand| !it.value.is_function() && it.node != used.node;
         if has_function && used.argument_operands().all(is_opaque) {
             self.assume(Assumption::Callbacks);
         }
@@ -51,7 +51,7 @@ impl Walker<'_> {
         let element_type =
             code.ty(source.node).and_then(|ty| code.model.type_args(ty).first().copied());
         let element = self.element(source, element_type);
-        let selector = used.argument_operands().position(|it| it.value.function.is_some());
+        let selector = used.argument_operands().position(|it| it.value.is_function());
         let (work, selected) = self.measured(|walker| {
             walker.charge_call(used, &own_work);
             match selector {
@@ -59,9 +59,17 @@ impl Walker<'_> {
                     size = walker.select_many(used, selector, &size, &element);
                     Value::default()
                 }
+                _ if name == "Aggregate" => walker.aggregate(used, &size, element.clone()),
                 _ => walker.run_functions(used, &size, &element),
             }
         });
+        for sequence in &sources {
+            self.note_enumeration(used.node, sequence);
+        }
+        if !own_work.is_constant() {
+            self.note_pass_over(used, source);
+        }
+        self.lose_result_of(used, &selected);
         let upstream = enumerations(&sources);
         let work = work.plus(&upstream);
         let items = match name {
@@ -71,7 +79,7 @@ impl Walker<'_> {
         };
 
         if name == "Take" && data.get(1).is_some_and(|count| code.integer(count.node).is_some()) {
-            return Value { items, deferred: upstream, ..Value::SMALL };
+            return Value { items, deferred: upstream, ..Value::sized(Growth::ONE) };
         }
         if has(library::LAZY, name) {
             return Value { items, deferred: work, ..Value::sized(size) };
@@ -107,14 +115,27 @@ impl Walker<'_> {
 
     /// Whether an operator without a predicate takes constant time on a source.
     fn reads_one_element(&self, name: &str, source: BoundId) -> bool {
-        let model = self.code.model;
-        let type_name = match self.code.ty(self.code.bare(source)) {
-            Some(ty) => model.definition(ty).map_or("Array", |id| model.type_def(id).name.as_str()),
-            None => "",
-        };
+        let type_name = self.code.type_name(self.code.bare(source));
         has(library::PEEKING, name)
             || has(library::INDEXING, name) && has("Array List IList", type_name)
             || name == "Count" && has("Array List IList ICollection HashSet Dictionary", type_name)
+    }
+
+    /// What a selector gives becomes an element, whose size and laziness are not followed.
+    fn lose_result_of(&mut self, used: &MemberUse, selected: &Value) {
+        let model = self.code.model;
+        if let Some(&ty) = self.code.ty(used.node).and_then(|ty| model.type_args(ty).last())
+            && self.code.size_kind_of_type(ty).is_some_and(SizeKind::counts_elements)
+        {
+            let size = selected.size.clone().unwrap_or_default();
+            self.lose_of_type(ty, size, selected.deferred.clone());
+        }
+    }
+
+    /// The function of an `Aggregate` is given its own last result, which may have grown in each call.
+    fn aggregate(&mut self, used: &MemberUse, size: &Growth, element: Value) -> Value {
+        let path = Some(format!("{SHARED}the accumulated value").into());
+        self.run_functions_with(used, size, &[Value { path, ..Value::default() }, element])
     }
 
     /// Runs the selector of a `SelectMany` for each element, and any later function for each

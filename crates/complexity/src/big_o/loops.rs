@@ -6,12 +6,12 @@ use sharpsight_semantic::{Bound, BoundId, Constant};
 use sharpsight_syntax::{BinaryOp, UnaryOp};
 
 use super::code::Code;
-use super::keys::{is_within, spelled};
+use super::keys::{is_variable, is_within, spelled};
 use super::measures::{Measure, Test};
 use super::moves::Move;
 use super::paths::always_takes;
 use super::walker::{Counter, Loop, Walker};
-use crate::growth::Growth;
+use crate::growth::{Factor, Growth};
 
 /// The parts of a loop that run again and again.
 #[derive(Clone, Copy)]
@@ -94,7 +94,7 @@ impl Walker<'_> {
         {
             return Some(Loop::new(node, Growth::ONE, String::new()));
         }
-        let inside: FxHashSet<_> = round.parts().flat_map(|part| code.subtree(part)).collect();
+        let inside = self.nodes_run_by(round.parts());
         let all_writes = self.writes.clone();
         let writes: Vec<_> = all_writes.iter().filter(|it| inside.contains(&it.node)).collect();
 
@@ -113,6 +113,24 @@ impl Walker<'_> {
         }
         let bounds = groups.iter().filter_map(|group| self.bounded_by(node, round, group));
         bounds.min_by_key(|bound| (bound.shared_from.is_none(), bound.trips.overall()))
+    }
+
+    /// The nodes of some code. If that calls a local function or a delegate, they include those of
+    /// the body's other functions.
+    fn nodes_run_by(&self, parts: impl Iterator<Item = BoundId>) -> FxHashSet<BoundId> {
+        let code = self.code;
+        let mut nodes: FxHashSet<_> = parts.flat_map(|part| code.subtree(part)).collect();
+        let calls_function = |&id: &BoundId| {
+            let Bound::Call { call, .. } = code.shape(id) else { return false };
+            let member = code.model.member(call.target.id);
+            member.is_local_function() || member.name == "Invoke"
+        };
+        if nodes.iter().any(calls_function) {
+            let is_other = |it: &&BoundId| **it != self.root && !self.entered.contains(it);
+            let others = self.unit.functions.iter().filter(is_other);
+            nodes.extend(others.flat_map(|&function| code.subtree(function)));
+        }
+        nodes
     }
 
     /// The bound of a loop, if each of its rounds moves one of some measures.
@@ -140,7 +158,9 @@ impl Walker<'_> {
             .iter()
             .map(|measure| Counter { key: measure.key.clone(), limit: measure.extent.clone() })
             .collect();
-        Some(Loop { shared_from, counters, ..Loop::new(node, trips, label) })
+        let is_over_data = trips.overall() >= Factor::LINEAR
+            && trips.vars().iter().any(|var| var.kind.counts_elements());
+        Some(Loop { shared_from, counters, is_over_data, ..Loop::new(node, trips, label) })
     }
 
     /// The level of the outermost loop in which a measure is never set back, so that all its rounds
@@ -153,11 +173,19 @@ impl Walker<'_> {
         // Each element of a collection is taken out at most once, whenever it is put in.
         let keeps_way = |how: Move| how == way || way == Move::Shrunk && how == Move::Grown;
         let never_sets_back = |outer: &&Loop| {
-            let span = self.code.body[outer.node].span;
-            let mut inside = self.writes.iter().filter(|write| {
-                is_within(&measure.key, &write.key) && span.covers(self.code.body[write.node].span)
-            });
-            !outer.is_call && inside.all(|write| keeps_way(write.how))
+            if outer.is_call {
+                return false;
+            }
+            let nodes = self.nodes_run_by([outer.node].into_iter());
+            let mut inside = self
+                .writes
+                .iter()
+                .filter(|write| is_within(&measure.key, &write.key) && nodes.contains(&write.node));
+            // A callee may set a field back.
+            let is_exposed = !is_variable(&measure.key)
+                && way != Move::Shrunk
+                && nodes.iter().any(|&id| self.code.calls_own_code(id));
+            !is_exposed && inside.all(|write| keeps_way(write.how))
         };
         match self.loops.iter().rev().take_while(never_sets_back).count() {
             0 => None,

@@ -95,6 +95,9 @@ impl Walker<'_> {
             (BinaryOp::NotEqual, true) | (BinaryOp::Equal, false) => {
                 let mut measures = self.closing(left, right, writes);
                 measures.extend(self.closing(right, left, writes));
+                if measures.iter().any(|it| it.way != Some(Move::Shrunk)) {
+                    self.assume(Assumption::MeetsLimit);
+                }
                 measures.extend(chased);
                 measures
             }
@@ -192,6 +195,10 @@ impl Walker<'_> {
             }
             match (write.how, end.side) {
                 (Move::Up, Side::Low) | (Move::Down, Side::High) => {
+                    let step = write.value.and_then(|value| code.binary(value));
+                    if step.is_some_and(|(_, _, step)| !self.is_never_negative(step, 0)) {
+                        self.assume(Assumption::NotNegative);
+                    }
                     advances.push(Advance::slow(write));
                 }
                 (Move::FastUp, Side::Low) | (Move::FastDown, Side::High) => {
@@ -232,6 +239,9 @@ impl Walker<'_> {
                 distance = distance.plus(&self.size_of(value));
             }
         }
+        if !self.is_never_negative(start.unwrap_or(low.node), 0) {
+            self.assume(Assumption::NotNegative);
+        }
         // `i * i < n`
         if let Some((left, BinaryOp::Multiply, right)) = code.binary(low.node)
             && code.key(left).is_some_and(|key| code.is_key(right, &key))
@@ -240,6 +250,26 @@ impl Walker<'_> {
             return root;
         }
         distance
+    }
+
+    /// Whether a number is a constant, a count, or a local that starts at one and only rises.
+    /// `depth` is the number of locals that led here.
+    fn is_never_negative(&self, id: BoundId, depth: usize) -> bool {
+        const MAX_DEPTH: usize = 4;
+        let code = self.code;
+        if code.integer(id).is_some() || code.subject_of_any(id, COUNTS).is_some() {
+            return true;
+        }
+        if let Some((left, BinaryOp::Add | BinaryOp::Multiply, right)) = code.binary(id) {
+            return self.is_never_negative(left, depth) && self.is_never_negative(right, depth);
+        }
+        let Some(key) = code.key(id).filter(|key| keys::is_local(key) && depth < MAX_DEPTH) else {
+            return false;
+        };
+        self.writes.iter().filter(|write| write.key == key).all(|write| {
+            matches!(write.how, Move::Up | Move::FastUp)
+                || write.value.is_some_and(|value| self.is_never_negative(value, depth + 1))
+        })
     }
 
     /// The measure of a collection that the loop takes elements out of.

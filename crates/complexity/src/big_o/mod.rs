@@ -6,15 +6,20 @@
 //! | Module | Its part of the walk |
 //! |---|---|
 //! | `walker` | The state, and the charging of work inside loops |
-//! | `statements`, `expressions` | What each construct costs, and the size of its value |
+//! | `statements`, `expressions`, `patterns` | What each construct costs, and the size of its value |
 //! | `values`, `variables` | Sizes, and how assignments change them |
+//! | `aliases` | Values that have several names, or that go where they are not followed |
+//! | `strings` | Which strings are long enough to count |
 //! | `loops`, `measures`, `paths` | How often a loop runs |
 //! | `calls`, `functions`, `summaries` | Calls of source members, lambdas and local functions |
+//! | `unspelled` | The calls that source does not spell, such as those of initializers |
 //! | `compiled`, `linq`, `library` | Calls of compiled members, and the table of their costs |
 //! | `recursion`, `shrinking` | The recurrence of a function that calls itself |
+//! | `leads` | The costs that a developer can mend |
 //!
-//! `code`, `keys`, `writes` and `moves` answer the questions that need no sizes.
+//! `code`, `keys`, `writes`, `moves` and `rebuilding` answer the questions that need no sizes.
 
+mod aliases;
 mod callees;
 mod calls;
 mod code;
@@ -23,22 +28,28 @@ mod evidence;
 mod expressions;
 mod functions;
 mod keys;
+mod leads;
 mod library;
 mod linq;
 mod loops;
 mod measures;
 mod moves;
 mod paths;
+mod patterns;
 mod program;
+mod rebuilding;
 mod recursion;
 mod shrinking;
 mod statements;
+mod strings;
 mod summaries;
+mod unspelled;
 mod values;
 mod variables;
 mod walker;
 mod writes;
 
 pub use self::evidence::{Assumption, Estimate, Obstacle, Reason, Step, StepKind};
-pub use self::keys::{root_of, spelled};
+pub use self::keys::{root_of, size_name, spelled};
+pub use self::leads::{Lead, LeadKind};
 pub use self::program::Program;

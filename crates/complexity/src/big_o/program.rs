@@ -3,30 +3,56 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
+use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_semantic::{Body, BodySite, Bound, BoundId, Symbol};
+use rustc_hash::FxHashMap;
+use sharpsight_frameworks::{Context, EffectCall, EffectKind, effects_in};
+use sharpsight_semantic::{Body, BodyKind, BodySite, Bound, BoundId, MemberId, MemberKind, Symbol};
 use sharpsight_syntax::Span;
 use sharpsight_workspace::{Control, Snapshot, WorkspaceError};
 
 use super::callees::{Callee, Callees, Direction, Dispatch};
-use super::code::Code;
+use super::code::{Code, steps};
 use super::summaries::Summary;
 use super::walker::Walker;
 use super::writes::Write;
 use super::{Assumption, Estimate, Obstacle, Reason};
 use crate::growth::Growth;
 
-struct Unit {
+/// One body, with all that is known of it.
+pub struct Unit {
     site: BodySite,
     body: Body,
-    /// The bodies that this one may run.
-    called: Vec<BodySite>,
-    writes: Arc<[Write]>,
+    called: Called,
+    pub writes: Arc<[Write]>,
+    /// Its calls that go to a database or over HTTP.
+    pub requests: Vec<EffectCall>,
     /// Its lambdas and local functions, in the order of their starts.
-    functions: Vec<BoundId>,
+    pub functions: Vec<BoundId>,
+    /// Units that may reach one another, through any implementation, have the same number.
+    tangle: usize,
     summary: OnceLock<Summary>,
+}
+
+/// The bodies that one may run.
+#[derive(Default)]
+struct Called {
+    surely: Vec<BodySite>,
+    /// Those of members with several implementations.
+    candidates: Vec<BodySite>,
+}
+
+impl Unit {
+    pub fn is_header(&self) -> bool {
+        self.site.kind == BodyKind::Header
+    }
+
+    /// The constructor whose body it is.
+    pub fn constructor(&self, code: Code) -> Option<MemberId> {
+        let Some(Symbol::Member(id)) = self.site.owner else { return None };
+        (code.model.member(id).kind == MemberKind::Constructor).then_some(id)
+    }
 }
 
 /// The positions of some units that call each other. Most often it is a single unit.
@@ -52,6 +78,11 @@ impl<'s> Program<'s> {
         let mut program =
             Self { snapshot, callees, units: Vec::new(), positions: FxHashMap::default() };
         program.bind_reachable(roots, control)?;
+        for (tangle, units) in kosaraju_scc(&program.graph(|_, _| true)).into_iter().enumerate() {
+            for unit in units {
+                program.units[unit.index()].tangle = tangle;
+            }
+        }
         for level in program.levels() {
             control.check()?;
             level.par_iter().for_each(|cycle| program.summarize(cycle));
@@ -70,6 +101,10 @@ impl<'s> Program<'s> {
             estimate.assumptions.insert(Assumption::OneEnumeration);
         }
         estimate.cost = estimate.cost.plus(&result.deferred).bounded();
+        let overall = estimate.cost.overall();
+        if overall.rate > 0 || overall.factorial > 0 {
+            estimate.assumptions.insert(Assumption::Exponent);
+        }
         Some(estimate)
     }
 
@@ -82,37 +117,51 @@ impl<'s> Program<'s> {
         self.units[self.positions[site]].summary.get()
     }
 
+    /// None if the implementation may call back. To follow those would make a recursion of most of
+    /// a solution.
+    pub(super) fn summary_of_candidate(&self, caller: &Unit, site: &BodySite) -> Option<&Summary> {
+        let callee = &self.units[self.positions[site]];
+        callee.summary.get().filter(|_| callee.tangle != caller.tangle)
+    }
+
     /// Binds the roots in parallel, then what those call, and so on.
     fn bind_reachable(
         &mut self,
         roots: Vec<BodySite>,
         control: &Control,
     ) -> Result<(), WorkspaceError> {
-        let mut wave = roots;
+        let (cx, mut wave) = (Context::new(self.snapshot, control), roots);
         while !wave.is_empty() {
             wave.retain(|&site| {
                 let next = self.positions.len();
                 *self.positions.entry(site).or_insert(next) == next
             });
             let units: Vec<_> =
-                wave.par_iter().map(|site| self.bind(site, control)).collect::<Result<_, _>>()?;
-            wave = units.iter().flat_map(|unit| &unit.called).copied().collect();
+                wave.par_iter().map(|site| self.bind(site, &cx)).collect::<Result<_, _>>()?;
+            wave = units
+                .iter()
+                .flat_map(|it| it.called.surely.iter().chain(&it.called.candidates))
+                .copied()
+                .collect();
             self.units.extend(units);
         }
         Ok(())
     }
 
-    fn bind(&self, site: &BodySite, control: &Control) -> Result<Unit, WorkspaceError> {
-        let body = self.snapshot.semantics(control).body(site)?.shrunk();
-        control.check()?;
+    fn bind(&self, site: &BodySite, cx: &Context) -> Result<Unit, WorkspaceError> {
+        let body = self.snapshot.semantics(cx.control).body(site)?.shrunk();
+        cx.control.check()?;
         let code = self.code(site, &body);
-        let (called, writes) = (self.called_by(code), code.writes(body.root).into());
+        let (called, writes) = (self.called_by(site, code), code.writes(body.root).into());
         let is_function = |&id: &BoundId| {
             matches!(code.shape(id), Bound::Lambda { .. } | Bound::LocalFunction { .. })
         };
         let mut functions: Vec<_> = body.descendants().filter(is_function).collect();
         functions.sort_by_key(|&id| body[id].span.start);
-        Ok(Unit { site: *site, body, called, writes, functions, summary: OnceLock::new() })
+        let mut requests = effects_in(cx, site.place.file, &body, |_| Vec::new());
+        requests.retain(|it| matches!(it.kind, EffectKind::Database | EffectKind::Http));
+        let summary = OnceLock::new();
+        Ok(Unit { site: *site, body, called, writes, requests, functions, tangle: 0, summary })
     }
 
     fn code<'a>(&'a self, site: &BodySite, body: &'a Body) -> Code<'a> {
@@ -120,14 +169,37 @@ impl<'s> Program<'s> {
         Code { model: self.snapshot.model(), body, text }
     }
 
-    fn called_by(&self, code: Code) -> Vec<BodySite> {
+    fn called_by(&self, site: &BodySite, code: Code) -> Called {
+        let mut called = Called::default();
+        if let Some(Symbol::Member(id)) = site.owner {
+            called.surely = self.callees.initializers_of(id);
+        }
+        let mut add =
+            |member, direction, dispatch| match self.callees.of(member, direction, dispatch) {
+                Callee::Code { site, .. } => called.surely.push(site),
+                Callee::Trivial => called.surely.extend(self.callees.initializers_of(member)),
+                Callee::Open(candidates) => called.candidates.extend(candidates),
+                Callee::Compiled | Callee::Missing => {}
+            };
         // An assignment comes before its targets, so each is known as one when it is reached.
-        let mut written = FxHashSet::default();
-        let mut called = Vec::new();
+        let mut accesses = FxHashMap::<BoundId, &[Direction]>::default();
+        const BOTH: &[Direction] = &[Direction::Read, Direction::Write];
         for id in code.body.descendants() {
+            for member in code.unspelled_callees(id) {
+                add(member, Direction::Read, Dispatch::Virtual);
+            }
             let (member, receiver) = match code.shape(id) {
-                Bound::Assign { target, value } | Bound::CompoundAssign { target, value } => {
-                    written.extend(code.assigned(target, value).iter().map(|it| it.target));
+                Bound::Assign { target, value } => {
+                    let targets = code.assigned(target, value).into_iter();
+                    accesses.extend(targets.map(|it| (it.target, &[Direction::Write][..])));
+                    continue;
+                }
+                Bound::CompoundAssign { target, .. } => {
+                    accesses.insert(target, BOTH);
+                    continue;
+                }
+                Bound::Unary { op, operand } if steps(op) => {
+                    accesses.insert(operand, BOTH);
                     continue;
                 }
                 Bound::Call { call, receiver, .. } => (&call.target, receiver),
@@ -135,31 +207,37 @@ impl<'s> Program<'s> {
                 | Bound::MethodReference { method: member, receiver, .. } => (member, receiver),
                 _ => continue,
             };
-            let direction = if written.contains(&id) { Direction::Write } else { Direction::Read };
-            let dispatch = dispatch_on(code, receiver);
-            if let Callee::Code { site, .. } = self.callees.of(member.id, direction, dispatch) {
-                called.push(site);
+            for &direction in accesses.get(&id).copied().unwrap_or(&[Direction::Read]) {
+                add(member.id, direction, dispatch_on(code, receiver));
             }
         }
         called
     }
 
-    /// Sorts the cycles into levels, so that each calls only itself and those of earlier levels.
-    fn levels(&self) -> Vec<Vec<Cycle>> {
-        let mut graph = DiGraph::<(), ()>::new();
+    /// The calls among the units, with those of the candidates that a test accepts.
+    fn graph(&self, follows: fn(&Unit, &Unit) -> bool) -> DiGraph<(), ()> {
+        let mut graph = DiGraph::new();
         for _ in &self.units {
             graph.add_node(());
         }
         for (caller, unit) in self.units.iter().enumerate() {
-            for callee in &unit.called {
+            let candidates = unit.called.candidates.iter();
+            let followed = candidates.filter(|it| follows(unit, &self.units[self.positions[it]]));
+            for callee in unit.called.surely.iter().chain(followed) {
                 graph.add_edge(NodeIndex::new(caller), NodeIndex::new(self.positions[callee]), ());
             }
         }
+        graph
+    }
+
+    /// Sorts the cycles into levels, so that each calls only itself and those of earlier levels.
+    fn levels(&self) -> Vec<Vec<Cycle>> {
+        let graph = self.graph(|caller, candidate| caller.tangle != candidate.tangle);
         // For each unit, the first level at which its callers may be.
         let mut level_of_callers = vec![0; self.units.len()];
         let mut levels: Vec<Vec<Cycle>> = Vec::new();
         // Callees come before their callers here.
-        for cycle in petgraph::algo::kosaraju_scc(&graph) {
+        for cycle in kosaraju_scc(&graph) {
             let callees = cycle.iter().flat_map(|&unit| graph.neighbors(unit));
             let level = callees.map(|callee| level_of_callers[callee.index()]).max().unwrap_or(0);
             for unit in &cycle {
@@ -190,7 +268,7 @@ impl<'s> Program<'s> {
             Some(Symbol::Member(id)) => code.parameter_names(id),
             _ => Vec::new(),
         };
-        Walker::new(code, self, unit.body.root, unit.writes.clone()).summarize(parameters)
+        Walker::new(code, self, unit, unit.body.root).summarize(parameters)
     }
 
     /// Summarizes the innermost lambda or local function around a span.
@@ -206,7 +284,7 @@ impl<'s> Program<'s> {
             }
             _ => return None,
         };
-        Some(Walker::new(code, self, innermost, unit.writes.clone()).summarize(parameters))
+        Some(Walker::new(code, self, unit, innermost).summarize(parameters))
     }
 }
 

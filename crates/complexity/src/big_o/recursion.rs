@@ -6,7 +6,7 @@ use std::ops::Range;
 use sharpsight_semantic::{Bound, BoundId};
 use sharpsight_syntax::BinaryOp;
 
-use super::keys::spelled;
+use super::keys::{self, size_name, spelled};
 use super::moves::Move;
 use super::shrinking::{SelfCall, Shrink, Shrinking};
 use super::walker::Walker;
@@ -65,12 +65,12 @@ impl Walker<'_> {
     pub fn solve_recursion(&mut self) {
         let first_call = self.self_calls[0].node;
         let deferred = self.result.take().map(|result| result.deferred).unwrap_or_default();
-        let work = self.estimate.cost.plus(&deferred);
         let counts = self.call_counts(self.root);
         let calls = Calls {
             shrinkings: self.self_calls.iter().map(|call| self.shrinkings(call)).collect(),
             width: counts.leaving.max(counts.going_on).max(1),
         };
+        let work = self.at_any_depth(&calls, &self.estimate.cost.plus(&deferred));
         let total = if calls.all_shrink(|how| how == Shrink::Inward) {
             self.over_structure(&calls, &work)
         } else {
@@ -94,6 +94,28 @@ impl Walker<'_> {
         self.estimate.cost = Growth::ONE;
         self.charge(first_call, StepKind::SourceCall, || "recursion".to_owned(), &total);
         self.estimate.cause = Some(cause);
+        let levels = total.overall().without_powers().max(Factor::LINEAR);
+        self.estimate.own_growth = self.estimate.own_growth.times(levels).min(total.overall());
+    }
+
+    /// The work of a deeper call. An argument that grows on the way down, as in `F(n - 1, text + "x")`,
+    /// and a collection that each call adds to, are larger there than in the first call.
+    fn at_any_depth(&self, calls: &Calls, work: &Growth) -> Growth {
+        let grows = |var: &Var| {
+            let parameter = keys::root_of(&var.path);
+            let position = self.estimate.parameters.iter().position(|it| it == parameter);
+            let mut each = self.self_calls.iter().zip(&calls.shrinkings);
+            self.additions.iter().any(|addition| addition.path == *var.path)
+                || each.any(|(call, shrinkings)| {
+                    !shrinkings.iter().any(|it| it.parameter == parameter)
+                        && position.is_some_and(|it| self.may_pass_more(call, it, var))
+                })
+        };
+        let deeper = work.substitute(|var| match grows(var) {
+            true => Growth::described(&format!("the largest {} in any call", size_name(var))),
+            false => var.growth(),
+        });
+        deeper.unwrap_or_else(|| work.clone())
     }
 
     /// The total cost of a walk over linked data, which does `work` at each node.
@@ -201,13 +223,13 @@ impl Walker<'_> {
         moved.dedup_by(|a, b| a.parameter == b.parameter);
         let mut moving = Vec::new();
         for Shrinking { parameter, how } in moved {
-            let extent = self.extent(&parameter, how)?;
+            let extent = self.range_of(&parameter, how)?;
             moving.push(Moving { parameter, how, extent });
         }
         Some(moving)
     }
 
-    fn extent(&mut self, name: &str, how: Shrink) -> Option<Growth> {
+    fn range_of(&mut self, name: &str, how: Shrink) -> Option<Growth> {
         let code = self.code;
         match how {
             Shrink::Towards(_) => self.limit_of(name),
@@ -243,8 +265,7 @@ impl Walker<'_> {
     fn loop_depends_on(&self, around: BoundId, name: &str) -> bool {
         let code = self.code;
         let header = match code.shape(around) {
-            Bound::While { condition, .. } => vec![condition],
-            Bound::Do { body, .. } => vec![body],
+            Bound::While { condition, .. } | Bound::Do { condition, .. } => vec![condition],
             Bound::For { initializers, condition, incrementors, .. } => {
                 [initializers, incrementors].into_iter().chain(condition).collect()
             }

@@ -11,7 +11,7 @@ use super::library::has;
 use super::moves::Move;
 use super::values::Operand;
 use super::walker::{Loop, Walker};
-use crate::growth::Growth;
+use crate::growth::{Growth, Var};
 
 const SLICING: &str = "Substring Slice Skip Take GetRange";
 
@@ -31,6 +31,7 @@ struct Passed {
     parameter: Option<usize>,
     /// The input that it is.
     path: Option<Arc<str>>,
+    size: Option<Growth>,
 }
 
 impl SelfCall {
@@ -39,6 +40,7 @@ impl SelfCall {
             node: operand.node,
             parameter,
             path: operand.value.path.clone(),
+            size: operand.value.size.clone(),
         };
         let receiver = used.receiver.iter().map(|receiver| passed(receiver, None));
         let arguments = used.arguments.iter().map(|it| passed(&it.operand, Some(it.parameter)));
@@ -87,6 +89,28 @@ impl Walker<'_> {
             }
         }
         found
+    }
+
+    /// Whether what a call passes for the parameter at a position may be larger than `var`, which is
+    /// the size of that parameter or of a part of it.
+    pub fn may_pass_more(&self, call: &SelfCall, position: usize, var: &Var) -> bool {
+        let code = self.code;
+        let mut passed = call.operands.iter().filter(|it| it.parameter == Some(position));
+        passed.any(|Passed { node, size, .. }| {
+            if code.is_key(*node, keys::root_of(&var.path)) {
+                return false;
+            }
+            let enlarges = |id| {
+                code.extends(id)
+                    || code.calls_own_code(id)
+                    || code.is_number(*node)
+                        && code.binary(id).is_some_and(|(_, op, _)| {
+                            matches!(op, BinaryOp::Add | BinaryOp::Multiply | BinaryOp::ShiftLeft)
+                        })
+            };
+            size.as_ref().is_none_or(|size| size.plus(&var.growth()) != var.growth())
+                || code.subtree(code.resolved(*node, &self.writes)).any(enlarges)
+        })
     }
 
     /// How what is passed for the parameter `name` is smaller than that parameter.

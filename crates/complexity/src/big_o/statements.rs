@@ -3,7 +3,7 @@
 use sharpsight_semantic::{Bound, BoundId, Role};
 
 use super::loops::Round;
-use super::values::Value;
+use super::values::{Operand, Value};
 use super::walker::{Loop, Walker};
 use super::{Obstacle, Reason, StepKind};
 use crate::growth::Growth;
@@ -31,6 +31,18 @@ impl Walker<'_> {
                 self.conditional_loop(id, round);
             }
             Bound::ForEach { source, variable, body } => self.for_each(id, source, variable, body),
+            Bound::If { .. } => self.conditional(id),
+            Bound::Try { block, catches, finally } => {
+                // What leaves the block may be caught, and the loops around it go on.
+                let inner = if catches.is_empty() { self.function_floor } else { self.loops.len() };
+                let outer = std::mem::replace(&mut self.function_floor, inner);
+                self.visit(block);
+                self.function_floor = outer;
+                for &catch in catches {
+                    self.in_branch(Some(catch), |walker| walker.visit(catch));
+                }
+                self.visit_if_any(finally);
+            }
             Bound::Return { value: Some(value) } => {
                 let value = self.visit_on_exit(value);
                 self.result = Some(match self.result.take() {
@@ -42,7 +54,8 @@ impl Walker<'_> {
                 self.visit_on_exit(exception);
             }
             Bound::YieldReturn { value } => {
-                self.visit(value);
+                let yielded = self.operand(value);
+                self.lose(&yielded);
                 if self.entered.is_empty() {
                     let earlier = self.yields.take().unwrap_or_default();
                     self.yields = Some(self.times(0).plus(&earlier));
@@ -52,7 +65,10 @@ impl Walker<'_> {
             Bound::Goto { label_at } if label_at < self.code.body[id].span.start => {
                 self.give_up(id, Reason::UnprovenLoopBound, &self.code.label(id));
             }
-            shape => return self.evaluate(id, shape),
+            shape => {
+                let value = self.evaluate(id, shape);
+                return self.as_read(id, shape, value);
+            }
         }
         Value::default()
     }
@@ -71,6 +87,20 @@ impl Walker<'_> {
         let value = self.visit(operand);
         self.loops.extend(left);
         value
+    }
+
+    /// An `if`, with all its `else if`s.
+    fn conditional(&mut self, id: BoundId) {
+        let mut rest = Some(id);
+        while let Some(part) = rest {
+            let Bound::If { condition, then, otherwise } = self.code.shape(part) else {
+                self.in_branch(Some(part), |walker| walker.visit(part));
+                return;
+            };
+            self.visit(condition);
+            self.in_branch(Some(then), |walker| walker.visit(then));
+            rest = otherwise;
+        }
     }
 
     fn conditional_loop(&mut self, id: BoundId, round: Round) {
@@ -97,17 +127,48 @@ impl Walker<'_> {
             _ => None,
         };
         let collection = collection.unwrap_or(source);
-        let value = self.visit(collection);
-        let label = code.description(collection);
+        let mut collection = self.operand(collection);
+        let own_calls = self.own_enumerator(source, &mut collection);
+        let Operand { node, value } = &collection;
+        let label = code.description(*node);
         let operation = || format!("enumerating {label}");
-        self.charge(collection, StepKind::KnownOperation, operation, &value.deferred);
-        let trips = self.size(collection, &value);
-        self.repeating(Loop::new(id, trips, label), |walker| {
-            // Each variable of the loop is a size of its own.
-            for declared in code.subtree(variable).filter(|&part| code.is_declaration(part)) {
-                walker.declare(declared, Value::default());
+        self.charge(*node, StepKind::KnownOperation, operation, &value.deferred);
+        self.note_enumeration(id, &collection);
+
+        // A batch is the mend for work that is done for each element.
+        let is_batched = code.member_name(code.resolved(*node, &self.writes)) == Some("Chunk");
+        let rounds = Loop::new(id, self.size(*node, value), label).over_data(!is_batched);
+        self.repeating(rounds, |walker| {
+            let declared: Vec<_> =
+                code.subtree(variable).filter(|&part| code.is_declaration(part)).collect();
+            for &part in &declared {
+                // The parts of an element that is taken apart are sizes of their own.
+                let element = match declared.len() {
+                    1 => walker.element(&collection, code.ty(part)),
+                    _ => Value::default(),
+                };
+                walker.declare(part, element);
+            }
+            for call in own_calls {
+                walker.with_placeholder(Value::default(), |walker| walker.visit(call));
             }
             walker.visit(body);
         });
+    }
+
+    /// If a loop's `GetEnumerator` is in source, runs it and describes the collection by its result.
+    /// Gives the calls that each round makes.
+    fn own_enumerator(&mut self, source: BoundId, collection: &mut Operand) -> Vec<BoundId> {
+        let Bound::Enumeration { get_enumerator, move_next, current, .. } = self.code.shape(source)
+        else {
+            return Vec::new();
+        };
+        if !self.code.calls_own_code(get_enumerator) {
+            return Vec::new();
+        }
+        let enumerator = self.visit(get_enumerator);
+        collection.value.size = enumerator.size.or(collection.value.size.take());
+        collection.value.deferred = collection.value.deferred.plus(&enumerator.deferred);
+        move_next.into_iter().chain(current).collect()
     }
 }

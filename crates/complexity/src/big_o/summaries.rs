@@ -1,9 +1,11 @@
 //! What a function costs and does in terms of its own inputs, and what that comes to at a call.
 
-use sharpsight_semantic::{Bound, MemberKind};
+use sharpsight_semantic::{Bound, MemberKind, RefKind, Ty};
 
 use super::calls::MemberUse;
-use super::keys::{self, spelled};
+use super::keys;
+use super::leads::Habits;
+use super::strings::is_long;
 use super::values::{Operand, Value};
 use super::walker::Walker;
 use super::{Estimate, Reason, StepKind};
@@ -18,6 +20,11 @@ pub struct Summary {
     pub estimate: Estimate,
     pub result: Value,
     pub additions: Vec<Addition>,
+    /// See [`super::strings`].
+    pub long_strings: Vec<Var>,
+    /// What it has put where it is not followed, such as in a tuple, by type.
+    pub lost: Vec<(Ty, Value)>,
+    pub habits: Habits,
 }
 
 /// How much a function adds to a collection or a number that outlives it.
@@ -55,11 +62,21 @@ fn given<'u>(used: &'u MemberUse, parameters: &[String], variable: &str) -> Give
 impl Walker<'_> {
     /// Charges a call by its callee's summary, and gives its value.
     pub fn apply(&mut self, used: &MemberUse, summary: &Summary) -> Value {
-        let Summary { estimate, result, additions } = summary;
-        let parameters = &estimate.parameters;
+        self.apply_with(used, summary, &summary.estimate.parameters)
+    }
+
+    /// The same, for code that has the parameters of another member, as an initializer has.
+    pub fn apply_with(
+        &mut self,
+        used: &MemberUse,
+        summary: &Summary,
+        parameters: &[String],
+    ) -> Value {
+        let Summary { estimate, result, additions, .. } = summary;
         self.estimate.assumptions.extend(&estimate.assumptions);
-        let cost = self.translated(used, parameters, &estimate.cost);
-        let deferred = self.translated(used, parameters, &result.deferred);
+        self.inherit_habits(used, summary);
+        let cost = self.translated_work(used, summary, parameters, &estimate.cost);
+        let deferred = self.translated_work(used, summary, parameters, &result.deferred);
         let name = self.name(used);
         let (Some(cost), Some(mut deferred)) = (cost, deferred) else {
             let what = format!("`{name}`, which is exponential in a size that is not linear");
@@ -79,7 +96,7 @@ impl Walker<'_> {
         // The callee runs a function at most once for each of its steps, and enumerates no more
         // than they allow.
         let steps = cost.plus(&deferred);
-        self.charge_lazy_arguments(used, &steps);
+        let enumerations = self.charge_lazy_arguments(used, &steps);
         let (callbacks, _) =
             self.measured(|walker| walker.run_functions(used, &steps, &Value::default()));
         if !deferred.is_constant() {
@@ -91,43 +108,117 @@ impl Walker<'_> {
         for addition in additions {
             self.apply_addition(used, parameters, addition);
         }
+        for argument in used.argument_operands() {
+            self.forget_elements(&argument.value);
+        }
+        for (ty, lost) in &summary.lost {
+            let size = lost.size.as_ref().and_then(|it| self.translated(used, parameters, it));
+            let deferred = self.translated(used, parameters, &lost.deferred);
+            if self.may_hand_out(used) {
+                self.lose_of_type(*ty, size.unwrap_or_default(), deferred.unwrap_or_default());
+            }
+        }
+        // A sequence that comes back may be made of the lazy arguments.
+        if self.code.type_name(used.node).ends_with("Enumerable") {
+            deferred = deferred.plus(&enumerations);
+        }
         let size = result.size.as_ref().and_then(|size| self.translated(used, parameters, size));
-        Value { size, deferred, ..Value::default() }
+        let places = result.path.iter().filter_map(|path| self.place_at(used, parameters, path));
+        let is_shared = self.code.ty(used.node).is_some_and(|it| self.code.can_change_in_place(it));
+        let places = places.filter(|_| is_shared).collect();
+        Value { size, deferred, places, ..Value::default() }
     }
 
-    fn charge_lazy_arguments(&mut self, used: &MemberUse, steps: &Growth) {
-        for Operand { node, value } in used.argument_operands() {
+    /// Whether a call may give its caller a value other than by returning it whole.
+    fn may_hand_out(&self, used: &MemberUse) -> bool {
+        let model = self.code.model;
+        let signature = model.signature(used.member);
+        model.member(used.member).kind == MemberKind::Constructor
+            || !model.type_args(signature.ty).is_empty()
+            || signature.parameters.iter().any(|it| it.ref_kind == RefKind::Out)
+    }
+
+    /// The caller's key for a place that a callee reaches through one of its inputs.
+    pub fn place_at(&self, used: &MemberUse, parameters: &[String], path: &str) -> Option<String> {
+        let (variable, rest) = path.split_at(keys::root_of(path).len());
+        let key = match given(used, parameters, variable) {
+            Given::Operand(Operand { node, value }) => {
+                self.code.key(*node).or_else(|| value.places.first().cloned())? + rest
+            }
+            Given::Implied if variable == "this" => path.to_owned(),
+            _ => return None,
+        };
+        (key.len() < MAX_ADDITION_KEY_BYTES).then_some(key)
+    }
+
+    /// Gives what that costs in all.
+    fn charge_lazy_arguments(&mut self, used: &MemberUse, steps: &Growth) -> Growth {
+        let mut total = Growth::ONE;
+        for argument @ Operand { node, value } in used.argument_operands() {
             if value.deferred.is_constant() {
                 continue;
             }
-            let enumerations = steps.per(&self.size(*node, value));
+            let size = self.size(*node, value);
+            // A sequence of constant length may be enumerated at each step.
+            let enumerations = if size.is_constant() { steps.clone() } else { steps.per(&size) };
             let operation = || "enumerating a lazy argument".to_owned();
             let cost = value.deferred.times(&enumerations);
             self.charge(*node, StepKind::KnownOperation, operation, &cost);
+            if steps.vars().iter().any(|var| size.vars().contains(var)) {
+                self.note_enumeration(used.node, argument);
+            }
+            total = total.plus(&cost);
         }
+        total
     }
 
     /// Grows the caller's collection by what the callee adds to it.
     fn apply_addition(&mut self, used: &MemberUse, parameters: &[String], addition: &Addition) {
         let Addition { path, amount } = addition;
-        let (variable, rest) = path.split_at(keys::root_of(path).len());
-        let (key, passed) = match given(used, parameters, variable) {
-            Given::Operand(Operand { node, value }) => {
-                let Some(key) = self.code.key(*node) else { return };
-                (key + rest, if rest.is_empty() { Some(value) } else { None })
-            }
-            Given::Implied if path.starts_with("this") => (path.clone(), None),
-            _ => return,
-        };
-        if key.len() >= MAX_ADDITION_KEY_BYTES || self.additions.len() >= MAX_ADDITIONS {
+        let Some(key) = self.place_at(used, parameters, path) else { return };
+        if !keys::is_local(&key) && self.additions.len() >= MAX_ADDITIONS {
             return;
         }
+        let passed = match given(used, parameters, path) {
+            Given::Operand(operand) => Some(&operand.value),
+            _ => None,
+        };
         let Some(amount) = self.translated(used, parameters, amount) else { return };
         let current = match self.values.get(&key).or(passed) {
             Some(value) => value.clone(),
-            None => Value::at(key.clone(), Some(SizeKind::Count)),
+            // Its size is a variable that stands for all that it ever holds.
+            None if !keys::is_local(&key) && !self.is_quiet => {
+                let amount = self.times(0).times(&amount);
+                self.additions.push(Addition { path: key, amount });
+                return;
+            }
+            None => return,
         };
         self.grow(&key, current, &amount);
+    }
+
+    /// The same as [`Self::translated`] for work, in which a string may turn out to be short.
+    fn translated_work(
+        &mut self,
+        used: &MemberUse,
+        summary: &Summary,
+        parameters: &[String],
+        work: &Growth,
+    ) -> Option<Growth> {
+        let translated = work.substitute(|var| {
+            let size = self.translate(used, parameters, var);
+            if var.kind != SizeKind::Text {
+                size
+            } else if is_long(var, &summary.long_strings) {
+                self.note_long_strings(&size);
+                size
+            } else if var.is_parameter() {
+                size
+            } else {
+                self.without_short_strings(&size)
+            }
+        });
+        Some(translated?.bounded())
     }
 
     /// A growth in the callee's sizes, as one in the caller's.
@@ -148,10 +239,11 @@ impl Walker<'_> {
                 stored.unwrap_or_else(|| var.growth())
             }
             Given::Implied if rest.is_empty() => Growth::ONE,
-            Given::NoInput if var.path.starts_with('~') || member.is_local_function() => {
-                var.growth()
+            Given::NoInput if member.is_local_function() => var.growth(),
+            _ => {
+                let path = keys::from_callee(&var.path, &self.name(used), self.is_in_loop());
+                Growth::of(path, var.kind)
             }
-            _ => Growth::of(format!("~{}", spelled(&var.path)), var.kind),
         }
     }
 
@@ -175,7 +267,7 @@ impl Walker<'_> {
         let path = match (rest.strip_prefix("[]"), &value.items, &value.path) {
             (Some(within_element), Some(items), _) => format!("{items}{within_element}"),
             (_, _, Some(path)) => format!("{path}{rest}"),
-            _ => format!("~{}{rest}", code.label(*node)),
+            _ => self.own_path(&code.label(*node)) + rest,
         };
         Growth::of(path, kind)
     }

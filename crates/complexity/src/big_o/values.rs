@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use sharpsight_semantic::{BoundId, Ty};
 
-use super::Assumption;
+use super::keys;
 use super::walker::Walker;
-use crate::growth::{Growth, SizeKind, Var};
+use crate::growth::{Growth, SizeKind};
 
 /// A longer path, as recursive data would give, counts as no input.
 const MAX_PATH_BYTES: usize = 80;
@@ -22,8 +22,12 @@ pub struct Value {
     pub items: Option<Arc<str>>,
     /// What each enumeration costs, for an iterator or a LINQ query.
     pub deferred: Growth,
-    /// The lambda or method group that it is.
-    pub function: Option<BoundId>,
+    /// The lambdas and method groups that it may be.
+    pub functions: Vec<BoundId>,
+    /// The keys of the places that it was read from, and that a change to it changes too.
+    pub places: Vec<String>,
+    /// Whether it was made without elements, so that it holds only what is seen to be put in.
+    pub starts_empty: bool,
 }
 
 /// An expression with its value.
@@ -35,10 +39,26 @@ pub struct Operand {
 
 impl Value {
     /// A constant, or a collection that is still empty.
-    pub const SMALL: Self = Self::sized(Growth::ONE);
+    pub const SMALL: Self = Self {
+        size: Some(Growth::ONE),
+        path: None,
+        items: None,
+        deferred: Growth::ONE,
+        functions: Vec::new(),
+        places: Vec::new(),
+        starts_empty: true,
+    };
 
-    pub const fn sized(size: Growth) -> Self {
-        Self { size: Some(size), path: None, items: None, deferred: Growth::ONE, function: None }
+    pub fn sized(size: Growth) -> Self {
+        Self::with_size(Some(size))
+    }
+
+    pub fn is_function(&self) -> bool {
+        !self.functions.is_empty()
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.size.is_none() && self.path.is_none() && !self.is_function()
     }
 
     pub fn with_size(size: Option<Growth>) -> Self {
@@ -74,12 +94,28 @@ impl Value {
             path: if self.path == other.path { self.path } else { None },
             items: if self.items == other.items { self.items } else { None },
             deferred: self.deferred.plus(&other.deferred),
-            function: self.function.or(other.function),
+            functions: union(self.functions, other.functions),
+            places: union(self.places, other.places),
+            starts_empty: self.starts_empty && other.starts_empty,
         }
     }
 }
 
+fn union<T: PartialEq>(mut first: Vec<T>, second: Vec<T>) -> Vec<T> {
+    for item in second {
+        if !first.contains(&item) {
+            first.push(item);
+        }
+    }
+    first
+}
+
 impl Walker<'_> {
+    /// The path of a size that no input gives.
+    pub fn own_path(&self, name: &str) -> String {
+        keys::own(name, self.is_in_loop())
+    }
+
     pub fn operand(&mut self, node: BoundId) -> Operand {
         Operand { node, value: self.visit(node) }
     }
@@ -91,7 +127,7 @@ impl Walker<'_> {
         }
         let path = match &value.path {
             Some(path) => path.clone(),
-            None => format!("~{}", self.code.description(id)).into(),
+            None => self.own_path(&self.code.key(id).unwrap_or_else(|| self.code.label(id))).into(),
         };
         Growth::of(path, self.code.size_kind(id).unwrap_or(SizeKind::Count))
     }
@@ -104,32 +140,21 @@ impl Walker<'_> {
         self.size(id, &value)
     }
 
-    /// The work of copying a value. A string that is part of an element, or that a call gave,
-    /// counts as one step.
-    pub fn length(&mut self, id: BoundId, value: &Value) -> Growth {
-        let bare = self.code.bare(id);
-        if !self.code.has_elements(bare) {
-            return Growth::ONE;
-        }
-        let size = self.size(bare, value);
-        if !self.code.is_string(bare) {
-            return size;
-        }
-        let is_short = |var: &Var| var.kind == SizeKind::Length && !var.is_parameter();
-        if size.vars().into_iter().any(is_short) {
-            self.assume(Assumption::Elements);
-        }
-        size.without(is_short)
-    }
-
     /// Any one element of a collection. `ty` is the element's type.
     pub fn element(&self, collection: &Operand, ty: Option<Ty>) -> Value {
-        if let Some(key) = self.code.key(collection.node)
-            && let Some(stored) = self.values.get(&(key + "[]"))
-        {
-            return stored.clone();
-        }
-        let Some(items) = &collection.value.items else { return Value::default() };
-        Value::at(items.to_string(), ty.and_then(|ty| self.code.size_kind_of_type(ty)))
+        let places: Vec<_> = collection.value.places.iter().map(|it| format!("{it}[]")).collect();
+        let stored = match &places[..] {
+            [only] => self.values.get(only),
+            _ => None,
+        };
+        let value = match (stored, &collection.value.items) {
+            (Some(stored), _) => stored.clone(),
+            (None, Some(items)) => {
+                Value::at(items.to_string(), ty.and_then(|ty| self.code.size_kind_of_type(ty)))
+            }
+            (None, None) => Value::default(),
+        };
+        let is_shared = ty.is_none_or(|ty| self.code.can_change_in_place(ty));
+        Value { places: if is_shared { places } else { Vec::new() }, ..value }
     }
 }

@@ -1,74 +1,84 @@
 //! How declarations and assignments change the sizes of variables.
 
 use std::mem;
-use std::sync::Arc;
 
-use sharpsight_semantic::{Bound, BoundId};
+use sharpsight_semantic::BoundId;
 use sharpsight_syntax::BinaryOp;
 
 use super::keys::{self, spelled};
-use super::library::has;
+use super::rebuilding::Rebuilding;
 use super::summaries::Addition;
-use super::values::Value;
+use super::values::{Operand, Value};
 use super::walker::Walker;
 use super::writes::Assigned;
-use crate::growth::Growth;
-
-/// Methods whose result may be larger than what they are given.
-const REBUILDING: &str = "Concat Append Prepend Add AddRange Insert Replace Union";
+use super::{LeadKind, StepKind};
+use crate::growth::{Growth, SizeKind};
 
 impl Walker<'_> {
     /// `id` is a `Declare`. A variable whose value is unknown becomes an input of its own.
     pub fn declare(&mut self, id: BoundId, mut value: Value) {
         let Some(key) = self.code.key(id) else { return };
         self.depths.insert(key.clone(), self.loops.len());
-        if value.size.is_none() && value.path.is_none() && value.function.is_none() {
-            let named = Value::at(format!("~{}", spelled(&key)), self.code.size_kind(id));
-            value = Value { deferred: value.deferred, ..named };
+        if value.is_unknown() {
+            let named = Value::at(self.own_path(&key), self.code.size_kind(id));
+            value = Value { deferred: value.deferred, places: value.places, ..named };
         }
         self.store(&key, value);
     }
 
     /// A variable holds the largest of all that it is given.
-    pub fn store(&mut self, key: &str, value: Value) {
+    pub fn store(&mut self, key: &str, mut value: Value) {
         if self.is_quiet {
             return;
         }
-        let Some(old) = self.values.get_mut(key) else {
+        // What has another name may have been filled under that.
+        value.starts_empty &= value.places.is_empty();
+        self.note_aliases(key, mem::take(&mut value.places));
+        let Some(old) = self.values.get(key) else {
             self.values.insert(key.to_owned(), value);
             return;
         };
-        let is_named_after_it = |path: &str| path.starts_with('~') && spelled(path) == spelled(key);
-        if old.path.as_deref().is_some_and(is_named_after_it) {
+        let joined = if old.path.as_deref().is_some_and(|path| keys::is_own_of(path, key)) {
             // Its size is a variable of its own, which stands for all that it ever holds.
-            old.deferred = old.deferred.plus(&value.deferred);
-            return;
-        }
-        let joined = old.clone().either(value);
+            let Value { deferred, functions, .. } = old.clone().either(value);
+            Value { deferred, functions, ..old.clone() }
+        } else {
+            old.clone().either(value)
+        };
         if joined != *old {
-            *old = joined;
+            self.values.insert(key.to_owned(), joined);
             self.changed.insert(key.to_owned());
         }
     }
 
     /// Gives up on telling a place's size from the inputs, and makes it a variable of its own.
     pub fn forget(&mut self, key: &str) {
-        let path = Some(Arc::from(format!("~{}", spelled(key))));
+        let path = Some(keys::own(key, false).into());
         let old = self.values.entry(key.to_owned()).or_default();
         if old.path != path {
-            *old = Value { path, deferred: mem::take(&mut old.deferred), ..Value::default() };
+            let Value { deferred, functions, .. } = mem::take(old);
+            *old = Value { path, deferred, functions, ..Value::default() };
             self.changed.insert(key.to_owned());
         }
     }
 
     /// How many loops are around the declaration of the variable that a key starts at.
-    fn depth_of(&self, key: &str) -> usize {
+    pub fn depth_of(&self, key: &str) -> usize {
         self.depths.get(keys::root_of(key)).copied().unwrap_or(0)
     }
 
     /// Adds to a number or a collection, each time that the current place runs.
-    pub fn grow(&mut self, key: &str, mut current: Value, by: &Growth) {
-        let amount = self.times(self.depth_of(key)).times(by);
+    pub fn grow(&mut self, key: &str, current: Value, by: &Growth) {
+        let names = self.names_of(key);
+        let oldest = names.iter().map(|name| self.depth_of(name)).min().unwrap_or(0);
+        let amount = self.times(oldest).times(by);
+        for name in names {
+            self.grow_in_all(&name, current.clone(), &amount);
+        }
+    }
+
+    /// Adds an amount that is the total over all loops.
+    pub fn grow_in_all(&mut self, key: &str, current: Value, amount: &Growth) {
         let is_local = keys::is_local(key);
         if self.is_quiet || is_local && amount.is_constant() && self.self_calls.is_empty() {
             return;
@@ -76,12 +86,16 @@ impl Walker<'_> {
         if !is_local {
             self.additions.push(Addition { path: key.to_owned(), amount: amount.clone() });
         }
-        // An element of a local table, as in `counts[key]++`, starts from nothing.
-        if is_local && key.contains('[') && current.size.is_none() && current.path.is_none() {
-            current = Value::SMALL;
-        }
+        // An element of a new table, as in `counts[key]++`, starts from nothing.
+        let is_new = current.is_unknown() && self.is_element_of_new_table(key);
+        let current = if is_new { Value::SMALL } else { Value { places: Vec::new(), ..current } };
         self.values.entry(key.to_owned()).or_insert_with(|| current.clone());
-        self.store(key, Value { size: current.size.map(|size| size.plus(&amount)), ..current });
+        self.store(key, Value { size: current.size.map(|size| size.plus(amount)), ..current });
+    }
+
+    fn is_element_of_new_table(&self, key: &str) -> bool {
+        let table = key.strip_suffix("[]").and_then(|table| self.values.get(table));
+        table.is_some_and(|table| table.starts_empty)
     }
 
     /// Evaluates an assignment, a compound one or a deconstruction.
@@ -104,38 +118,100 @@ impl Walker<'_> {
             return value;
         }
         let current = self.written(target);
-        self.placeholders.push(current.clone());
-        let value = self.visit_if_any(source);
-        self.placeholders.pop();
-        let Some(key) = self.code.key(target) else { return value };
-        let Some(source) = source else {
-            self.forget(&key);
+        let (Some(key), Some(source)) = (self.code.key(target), source) else {
+            let value = self.with_placeholder(current, |walker| walker.visit_if_any(source));
+            match self.code.key(target) {
+                Some(key) => self.forget(&key),
+                None => self.lose(&Operand { node: target, value: value.clone() }),
+            }
             return value;
         };
-
-        let summands = self.summands(source);
         let is_repeated = self.loops.len() > self.depth_of(&key);
+        let wraps_itself = is_repeated
+            && self.code.is_sequence(target)
+            && self.code.mentions(source, &key)
+            && self.values.contains_key(&key);
+        let mut value = match wraps_itself {
+            true => self.wrapped_again(&key, source),
+            false => self.with_placeholder(current.clone(), |walker| walker.visit(source)),
+        };
+        if !keys::is_local(&key) {
+            self.lose(&Operand { node: target, value: value.clone() });
+        }
+
         if let Some(limit) = self.limit_of_counter(&key)
             && self.code.is_number(target)
         {
             self.store(&key, Value::sized(limit));
-        } else if let Some(added) = self.added_to_itself(target, &key, &summands) {
-            self.grow(&key, current, &added);
-        } else if is_repeated && self.feeds_on_itself(&key, source) {
+        } else if let Some(added) = self.added_to_itself(target, &key, source) {
+            self.note_regrowth(target, source, &key);
+            let deferred = current.deferred.plus(&value.deferred);
+            self.grow(&key, Value { deferred, starts_empty: false, ..current }, &added);
+        } else if self.feeds_on_itself(target, &key, source, is_repeated) {
             self.forget(&key);
+            self.store(&key, value.clone());
+            self.note_long_strings(&Growth::of(keys::own(&key, false), SizeKind::Text));
+            if !keys::is_local(&key) {
+                let amount = Growth::described(&format!("what is added to {}", spelled(&key)));
+                self.additions.push(Addition { path: key.clone(), amount });
+            }
         } else {
-            let initial = if current == Value::default() { value.clone() } else { current };
-            self.values.entry(key.clone()).or_insert(initial);
-            // In a loop, `a = b + 1` beside `b = a` creeps up by one in each round.
-            let drift = if is_repeated && summands.len() > 1 {
-                self.times(self.depth_of(&key))
-            } else {
-                Growth::ONE
-            };
-            let size = value.size.as_ref().map(|size| size.plus(&drift));
-            self.store(&key, Value { size, ..value.clone() });
+            self.replace(target, &key, current, Operand { node: source, value: value.clone() });
+        }
+        // The value of `buckets[key] = bucket = []` is what `bucket` holds.
+        if self.code.ty(target).is_some_and(|ty| self.code.can_change_in_place(ty)) {
+            value.places.push(key);
         }
         value
+    }
+
+    /// Gives a place a value that is not made from its old one.
+    fn replace(&mut self, target: BoundId, key: &str, current: Value, source: Operand) {
+        let code = self.code;
+        if !self.is_quiet && !self.values.contains_key(key) {
+            if !current.is_unknown() {
+                self.values.insert(key.to_owned(), Value { places: Vec::new(), ..current });
+            } else if !self.is_element_of_new_table(key) {
+                let own = Value::at(self.own_path(key), code.size_kind(target));
+                self.values.insert(key.to_owned(), own);
+            }
+        }
+        // In a loop, `a = b + 1` beside `b = a` creeps up by one in each round.
+        let adds = |id| code.extends(id) || matches!(code.binary(id), Some((_, BinaryOp::Add, _)));
+        let creeps = self.loops.len() > self.depth_of(key)
+            && code.subtree(source.node).any(adds)
+            && code.subtree(source.node).any(|id| self.is_reassigned(id));
+        let drift = if creeps { self.times(self.depth_of(key)) } else { Growth::ONE };
+        let size = source.value.size.as_ref().map(|size| size.plus(&drift));
+        self.store(key, Value { size, ..source.value });
+    }
+
+    /// Evaluates the right side of `kept = kept.Where(…)` in a loop. Each round adds a layer, and an
+    /// enumeration goes through all of them.
+    fn wrapped_again(&mut self, key: &str, source: BoundId) -> Value {
+        let layers = self.values.get_mut(key).map(|it| mem::take(&mut it.deferred));
+        let (layers, mut value) = (layers.unwrap_or_default(), self.visit(source));
+        if value.deferred.is_constant() {
+            let operation = || format!("enumerating {}", spelled(key));
+            self.charge(source, StepKind::KnownOperation, operation, &layers);
+        } else {
+            value.deferred = value.deferred.times(&self.times(self.depth_of(key)));
+        }
+        if let Some(stored) = self.values.get_mut(key) {
+            stored.deferred = stored.deferred.plus(&layers);
+        }
+        value
+    }
+
+    fn note_regrowth(&mut self, target: BoundId, source: BoundId, key: &str) {
+        let copies = self.code.is_sequence(target)
+            && !self.code.type_name(target).starts_with("IEnumerable")
+            && !self.code.type_name(target).starts_with("Immutable");
+        if self.code.is_string(target) {
+            self.note_lead_on(key, LeadKind::GrownString, source, "");
+        } else if copies {
+            self.note_lead_on(key, LeadKind::GrownCopy, source, "");
+        }
     }
 
     /// What the condition of a loop around the current place limits a variable to.
@@ -144,27 +220,36 @@ impl Walker<'_> {
         Some(counters.find(|counter| counter.key == key)?.limit.clone())
     }
 
-    /// What `total = total + a + b` adds to `total`. None for any other form of assignment.
-    fn added_to_itself(
-        &mut self,
-        target: BoundId,
-        key: &str,
-        summands: &[BoundId],
-    ) -> Option<Growth> {
+    /// What `total = total + a + b` or `line = $"{line},{item}"` adds to its target. None for any
+    /// other form of assignment.
+    fn added_to_itself(&mut self, target: BoundId, key: &str, source: BoundId) -> Option<Growth> {
         let code = self.code;
         let (own, others): (Vec<BoundId>, Vec<BoundId>) =
-            summands.iter().partition(|&&summand| code.is_own(summand, key));
-        if own.len() != 1 || others.is_empty() || others.iter().any(|&it| code.mentions(it, key)) {
+            self.summands(source).iter().partition(|&&summand| code.is_own(summand, key));
+        code.size_kind(target)?;
+        if own.len() == 1 && !others.is_empty() && !others.iter().any(|&it| code.mentions(it, key))
+        {
+            let mut added = Growth::ONE;
+            for other in others {
+                // A number in a text takes a few characters.
+                if code.is_number(target) || code.has_elements(code.bare(other)) {
+                    added = added.plus(&self.size_of(code.bare(other)));
+                }
+            }
+            return Some(added);
+        }
+        let is_extended = code.has_elements(target)
+            && own.is_empty()
+            && code.rebuilding(key, source, &self.writes) == Rebuilding::Extended;
+        if !is_extended {
             return None;
         }
-        let mut added = Growth::ONE;
-        for other in others {
-            let mut size = self.size_of(other);
-            if code.is_string(target) {
-                size = self.length(other, &Value::sized(size));
-            }
-            added = added.plus(&size);
-        }
+        let old = self.values.insert(key.to_owned(), Value::SMALL);
+        let added = self.size_of(source);
+        match old {
+            Some(old) => self.values.insert(key.to_owned(), old),
+            None => self.values.remove(key),
+        };
         Some(added)
     }
 
@@ -182,24 +267,31 @@ impl Walker<'_> {
 
     /// Whether repeating `key = source` may multiply the size: `x *= 2`, `s += s`, or `b = a + b`
     /// beside `a = b`.
-    fn feeds_on_itself(&self, key: &str, source: BoundId) -> bool {
+    fn feeds_on_itself(
+        &self,
+        target: BoundId,
+        key: &str,
+        source: BoundId,
+        is_repeated: bool,
+    ) -> bool {
         let code = self.code;
+        // A loop around a call of this function repeats what it does to a field.
+        if !is_repeated && keys::is_variable(key) || code.size_kind(target).is_none() {
+            return false;
+        }
+        if code.rebuilding(key, source, &self.writes) == Rebuilding::Multiplied {
+            return true;
+        }
         let value = code.resolved(source, &self.writes);
-        let is_changing = |id: BoundId| code.is_own(id, key) || self.is_reassigned(id);
+        let is_changing =
+            |id: BoundId| code.is_own(id, key) || is_repeated && self.is_reassigned(id);
         if let Some((left, BinaryOp::Multiply | BinaryOp::ShiftLeft, right)) = code.binary(value)
             && (is_changing(left) || is_changing(right))
         {
             return true;
         }
         let summands = self.summands(value);
-        if summands.iter().filter(|&&it| code.subtree(it).any(is_changing)).count() > 1 {
-            return true;
-        }
-        let is_rebuilt = match code.bare_shape(value) {
-            Bound::InterpolatedString { .. } | Bound::Collection { .. } => true,
-            _ => code.member_name(value).is_some_and(|name| has(REBUILDING, name)),
-        };
-        is_rebuilt && code.mentions(value, key)
+        summands.iter().filter(|&&it| code.subtree(it).any(is_changing)).count() > 1
     }
 
     /// Whether a node names a place that is given a value after its declaration.

@@ -8,15 +8,20 @@ use std::mem;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sharpsight_semantic::BoundId;
+use sharpsight_semantic::{Bound, BoundId, Ty};
 
+use super::aliases::lost_key;
+use super::callees::Direction;
+use super::calls::MemberUse;
 use super::code::Code;
+use super::leads::{Branches, Habits};
+use super::program::Unit;
 use super::shrinking::SelfCall;
 use super::summaries::{Addition, Summary};
 use super::values::Value;
 use super::writes::Write;
 use super::{Assumption, Estimate, Obstacle, Program, Reason, Step, StepKind};
-use crate::growth::{Factor, Growth};
+use crate::growth::{Factor, Growth, Var};
 
 /// After these passes, a size that still grows is given a variable of its own.
 const EXACT_PASSES: usize = 3;
@@ -34,6 +39,10 @@ pub struct Loop {
     pub label: String,
     pub counters: Vec<Counter>,
     pub is_call: bool,
+    /// Whether it goes through the elements of some data, unlike a loop that waits or tries again.
+    pub is_over_data: bool,
+    /// How many branches are around it.
+    pub branches: usize,
 }
 
 /// A variable that a loop's condition limits.
@@ -45,7 +54,12 @@ pub struct Counter {
 
 impl Loop {
     pub fn new(node: BoundId, trips: Growth, label: String) -> Self {
-        Self { node, trips, shared_from: None, label, counters: Vec::new(), is_call: false }
+        let (shared_from, counters, is_call, is_over_data, branches) = Default::default();
+        Self { node, trips, shared_from, label, counters, is_call, is_over_data, branches }
+    }
+
+    pub fn over_data(self, is_over_data: bool) -> Self {
+        Self { is_over_data, ..self }
     }
 
     pub fn of_call(node: BoundId, trips: Growth, label: String) -> Self {
@@ -56,6 +70,7 @@ impl Loop {
 pub struct Walker<'a> {
     pub code: Code<'a>,
     pub program: &'a Program<'a>,
+    pub unit: &'a Unit,
     /// The body's root, or the lambda or local function that is summarized.
     pub root: BoundId,
     /// Those of the whole body.
@@ -70,6 +85,12 @@ pub struct Walker<'a> {
     pub depths: FxHashMap<String, usize>,
     /// The keys whose values this pass has changed.
     pub changed: FxHashSet<String>,
+    /// Whether this pass has added to one of the next three, which an earlier place may need.
+    pub has_learned: bool,
+    pub long_strings: Vec<Var>,
+    /// The key of a place, and that of one which it was given its value from.
+    pub aliases: Vec<(String, String)>,
+    pub lost_types: Vec<Ty>,
     pub visits: usize,
 
     // Where the walk is.
@@ -85,6 +106,7 @@ pub struct Walker<'a> {
     pub placeholders: Vec<Value>,
     /// Set while an expression is evaluated only for its size.
     pub is_quiet: bool,
+    pub branches: Branches,
 
     // What each pass finds anew.
     pub estimate: Estimate,
@@ -96,25 +118,26 @@ pub struct Walker<'a> {
     pub yields: Option<Growth>,
     pub additions: Vec<Addition>,
     pub self_calls: Vec<SelfCall>,
+    pub habits: Habits,
 }
 
 impl<'a> Walker<'a> {
-    /// `writes` are those of the whole body that `root` is in.
-    pub fn new(
-        code: Code<'a>,
-        program: &'a Program<'a>,
-        root: BoundId,
-        writes: Arc<[Write]>,
-    ) -> Self {
+    /// `root` is in the body of `unit`.
+    pub fn new(code: Code<'a>, program: &'a Program<'a>, unit: &'a Unit, root: BoundId) -> Self {
         Self {
             code,
             program,
+            unit,
             root,
-            writes,
+            writes: unit.writes.clone(),
             outer_functions: Vec::new(),
             values: FxHashMap::default(),
             depths: FxHashMap::default(),
             changed: FxHashSet::default(),
+            has_learned: false,
+            long_strings: Vec::new(),
+            aliases: Vec::new(),
+            lost_types: Vec::new(),
             visits: 0,
             loops: Vec::new(),
             floor: 0,
@@ -122,12 +145,14 @@ impl<'a> Walker<'a> {
             entered: Vec::new(),
             placeholders: Vec::new(),
             is_quiet: false,
+            branches: Branches::default(),
             estimate: Estimate::default(),
             worst: Factor::ONE,
             result: None,
             yields: None,
             additions: Vec::new(),
             self_calls: Vec::new(),
+            habits: Habits::default(),
         }
     }
 
@@ -150,16 +175,20 @@ impl<'a> Walker<'a> {
                 ..Value::default()
             },
             // A function is a node of this body, and means nothing to a caller.
-            None => Value { function: None, ..self.result.unwrap_or_default() },
+            None => Value { functions: Vec::new(), ..self.result.unwrap_or_default() },
         };
-        Summary { estimate: self.estimate, result, additions: self.additions }
+        let lost = |&ty: &Ty| Some((ty, self.values.get(&lost_key(ty))?.clone()));
+        let lost = self.lost_types.iter().filter_map(lost).collect();
+        let Self { estimate, additions, long_strings, habits, .. } = self;
+        Summary { estimate, result, additions, long_strings, lost, habits }
     }
 
     fn walk_until_settled(&mut self) {
         for pass in 1..=MAX_PASSES {
             self.walk_once();
             let changed = mem::take(&mut self.changed);
-            if changed.is_empty() {
+            let has_learned = mem::take(&mut self.has_learned);
+            if changed.is_empty() && !has_learned {
                 return;
             }
             if pass == MAX_PASSES {
@@ -181,13 +210,33 @@ impl<'a> Walker<'a> {
         self.yields = None;
         self.additions.clear();
         self.self_calls.clear();
+        self.habits = Habits::default();
         let code = self.code;
+        if let Some(member) = self.unit.constructor(code).filter(|_| self.root == code.body.root) {
+            let (node, arguments, direction) = (self.root, Vec::new(), Direction::Read);
+            self.run_initializers(&MemberUse {
+                node,
+                member,
+                receiver: None,
+                arguments,
+                direction,
+            });
+        }
         for part in code.body.children(self.root) {
-            // The parameters of a lambda stay undeclared, which makes them inputs.
-            if !code.is_declaration(part) {
+            // Of a type's header, only the call of the base class runs. The parameters of a lambda
+            // stay undeclared, which makes them inputs.
+            let runs = match self.unit.is_header() {
+                true => matches!(code.shape(part), Bound::Call { .. }),
+                false => !code.is_declaration(part),
+            };
+            if runs {
                 self.visit(part);
             }
         }
+    }
+
+    pub fn is_in_loop(&self) -> bool {
+        self.loops.iter().any(|around| !around.trips.is_constant())
     }
 
     pub fn assume(&mut self, assumption: Assumption) {
@@ -225,6 +274,13 @@ impl<'a> Walker<'a> {
         }
         let operation = operation();
         self.spend(cost, &operation);
+        // A call outside any loop only passes on what its callee costs.
+        let most = match kind {
+            StepKind::SourceCall if self.is_in_loop() => Factor::LINEAR,
+            StepKind::SourceCall => Factor::ONE,
+            _ => Factor::LINEAR.times(Factor::LOG),
+        };
+        self.note_own_growth(cost.overall().min(most));
         self.note(id, kind, operation, Ok(cost.clone()));
     }
 
@@ -234,6 +290,12 @@ impl<'a> Walker<'a> {
             self.add_cost(&self.times(self.floor).times(cost));
             self.blame(self.times(0).times(cost).overall(), Some(operation));
         }
+    }
+
+    fn note_own_growth(&mut self, work: Factor) {
+        let loops = self.loops.iter().filter(|around| around.shared_from.is_none());
+        let rounds = loops.map(|around| around.trips.overall().min(Factor::LINEAR));
+        self.estimate.own_growth = self.estimate.own_growth.max(rounds.fold(work, Factor::times));
     }
 
     fn add_cost(&mut self, cost: &Growth) {
@@ -296,8 +358,10 @@ impl<'a> Walker<'a> {
             let operation = format!("loop over {}", rounds.label);
             self.note(rounds.node, StepKind::Loop, operation, Ok(rounds.trips.clone()));
         }
-        self.loops.push(rounds);
+        self.note_long_strings(&rounds.trips);
+        self.loops.push(Loop { branches: self.branches.depth, ..rounds });
         if is_counted {
+            self.note_own_growth(Factor::ONE);
             self.add_cost(&self.times(self.floor));
             self.blame(self.times(0).overall(), None);
         }

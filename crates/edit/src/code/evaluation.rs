@@ -213,12 +213,7 @@ fn has_other_name(model: &Model, variable: BoundRef) -> bool {
             return true;
         }
     }
-    whole_body(variable).any(takes_reference)
-}
-
-/// Whether a node is `ref x` outside of a call, or `&x`.
-pub(crate) fn takes_reference(node: BoundRef) -> bool {
-    matches!(node.shape(), Bound::Ref { .. } | Bound::Unary { op: UnaryOp::AddressOf, .. })
+    variable.body_takes_references()
 }
 
 fn may_fail(model: &Model, node: BoundRef) -> bool {

@@ -70,7 +70,7 @@ fn added_files(snapshot: &Snapshot) -> Vec<&str> {
 fn project_around(snapshot: &Snapshot, file: &File) -> Option<CompilationId> {
     let projects = snapshot.solution().projects.iter();
     let around = projects.filter(|it| file.path.starts_with(&it.folder));
-    compilations_of(around.max_by_key(|it| it.path.components().count())?).next()
+    compilations_of(around.max_by_key(|it| it.folder.components().count())?).next()
 }
 
 type SiteAt<'a> = &'a dyn Fn(usize, &str) -> Site;

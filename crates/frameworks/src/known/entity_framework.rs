@@ -208,6 +208,7 @@ fn backing_field(subject: &Subject) -> Option<Link> {
     let model = subject.model;
     let own =
         subject.entity.member().filter(|_| subject.is_data() && !subject.entity.is_static())?;
+    subject.links.stored_by(&ENTITIES).holds(&subject.links.cx, subject.class)?;
     let is_partner = |&id: &_| {
         let other = model.member(id);
         matches!(other.kind, MemberKind::Field | MemberKind::Property)
@@ -223,7 +224,6 @@ fn backing_field(subject: &Subject) -> Option<Link> {
     {
         return None;
     }
-    subject.links.stored_by(&ENTITIES).holds(&subject.links.cx, subject.class)?;
     let name =
         ExternalName::new("name that a property shares with its backing field", stem(subject.name));
     Some(name.in_any_case().kept_by("[BackingField] on the property").link(LinkKind::Stores))

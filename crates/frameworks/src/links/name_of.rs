@@ -15,6 +15,9 @@ pub(super) fn outside_names<'s>(
     entity: Entity<'s>,
 ) -> Result<Vec<Mention>, AnalysisError> {
     let mut found = Vec::new();
+    if !links.may_be_in_name_of(entity.name()) {
+        return Ok(found);
+    }
     for (at, holder) in uses(links, entity, Usage::NameOf)? {
         let mut what = outside_name_at(links, at);
         // `const string Queue = nameof(Orders);` is that name wherever the constant is used.

@@ -138,6 +138,7 @@ fn add_project(solution: &mut Solution, draft: &Draft, compilations: Vec<Compila
         draft.problems.iter().cloned(),
     );
     let name = if draft.is_web_site { draft.path.file_name() } else { draft.path.file_stem() };
+    // A folder with no project file gets a made-up one, which lies in it.
     let is_folder = draft.is_web_site || draft.path.parent() == Some(&draft.origin);
     let folder = draft.origin.parent().filter(|_| !is_folder).unwrap_or(&draft.origin);
     solution.projects.push(Project {

@@ -84,8 +84,8 @@ impl Model {
     /// Whether a type has several declarations, and not all of them are `partial`.
     pub(super) fn is_declared_twice(&self, id: TypeId) -> bool {
         let parts = self.parts(id);
-        let has_whole_part = || !parts.iter().all(|&part| self.is_written_partial(part));
-        parts.len() > 1 && *self.type_def(id).has_whole_part.get_or_init(has_whole_part)
+        let lacks_partial = || !parts.iter().all(|&part| self.is_written_partial(part));
+        parts.len() > 1 && *self.type_def(id).lacks_partial.get_or_init(lacks_partial)
     }
 
     pub(super) fn is_static_class(&self, ty: Ty) -> bool {

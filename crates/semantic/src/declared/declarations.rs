@@ -35,6 +35,7 @@ impl Model {
             let span = self.node(part).span();
             let first = members.partition_point(|&(start, ..)| start < span.start);
             let end = members.partition_point(|&(start, ..)| start < span.end);
+            // Parts do not overlap, so this leaves the order of the other parts as it is.
             members[first..end].sort_by_key(|&(_, member, _)| self.member(member).row);
             for &(_, member, place) in &members[first..end] {
                 found.push(Declaration { symbol: Symbol::Member(member), place });

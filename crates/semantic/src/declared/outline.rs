@@ -257,12 +257,13 @@ fn open_namespace(outline: &mut FileOutline, outer: u32, name: Node<'_>) -> u32 
 }
 
 pub(super) fn is_extension(node: Node<'_>) -> bool {
-    let is_this = |parameter: Node| matches!(parameter.shape(), Shape::Parameter { modifiers, .. } if modifiers.contains(Modifiers::THIS));
-    match node.kind() {
-        Kind::Extension => true,
-        Kind::Method => {
-            matches!(node.shape(), Shape::Method { params, .. } if params.first().is_some_and(is_this))
-        }
+    let is_this = |parameter: Node| match parameter.shape() {
+        Shape::Parameter { modifiers, .. } => modifiers.contains(Modifiers::THIS),
+        _ => false,
+    };
+    match node.shape() {
+        Shape::Extension { .. } => true,
+        Shape::Method { params, .. } => params.first().is_some_and(is_this),
         _ => false,
     }
 }

@@ -56,7 +56,7 @@ impl Model {
             row,
             imported: None,
             instance: OnceLock::new(),
-            has_whole_part: OnceLock::new(),
+            lacks_partial: OnceLock::new(),
             bases: OnceLock::new(),
             members: OnceLock::new(),
             receiver: OnceLock::new(),

@@ -29,6 +29,7 @@ struct BoundSite {
     body: Body,
     parents: Parents,
     null_flow: OnceLock<NullFlow>,
+    takes_references: OnceLock<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -50,6 +51,18 @@ impl<'b> BoundRef<'b> {
     /// Its type, span and constant value.
     pub fn node(self) -> &'b BoundNode {
         &self.within.body[self.id]
+    }
+
+    /// Whether it is `ref x` outside of a call, or `&x`.
+    pub fn takes_reference(self) -> bool {
+        use sharpsight_syntax::UnaryOp::AddressOf;
+        matches!(self.shape(), Bound::Ref { .. } | Bound::Unary { op: AddressOf, .. })
+    }
+
+    /// Whether any node of its body does, so that a variable may have another name.
+    pub fn body_takes_references(self) -> bool {
+        let mut nodes = self.within.body.descendants().map(|id| self.part(id));
+        *self.within.takes_references.get_or_init(|| nodes.any(Self::takes_reference))
     }
 
     /// Which construct it is. [`Self::part`] follows the ids in the answer.
@@ -113,7 +126,13 @@ impl<'a> BoundCode<'a> {
         for id in body.descendants() {
             self.by_span.entry(body[id].span).or_default().push(NodeKey { site: position, id });
         }
-        self.sites.push(BoundSite { site, body, parents, null_flow: OnceLock::new() });
+        self.sites.push(BoundSite {
+            site,
+            body,
+            parents,
+            null_flow: OnceLock::new(),
+            takes_references: OnceLock::new(),
+        });
     }
 
     /// The bound node of a syntax node. A type, a namespace and the name of a method that is called

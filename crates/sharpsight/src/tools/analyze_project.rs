@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sharpsight_complexity::Coverage;
-use sharpsight_complexity::snapshot::{Member, Snapshot};
+use sharpsight_complexity::snapshot::{Lead, Member, Snapshot};
 
 use super::analyses::{self, Analysis};
 use super::outputs::Destination;
@@ -12,6 +12,7 @@ use crate::error::ToolError;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
+const MAX_LEADS: usize = 2;
 const RANKED: usize = 20;
 const SUMMARY_MEMBERS: usize = 100;
 const MAX_EXPLANATION_BYTES: usize = 400;
@@ -197,6 +198,14 @@ pub fn row(member: &Member) -> Row {
     let cognitive = member.cognitive_complexity.value.unwrap_or(0.0);
     let name = &member.account.name;
     let mut text = format!("{}  {name}  {file}:{line}  cognitive {cognitive}", member.verdict());
+    let leads = &member.account.leads;
+    for Lead { line, finding, mend, .. } in leads.iter().take(MAX_LEADS) {
+        text += &format!("\n  line {line}: {finding}; {mend}");
+    }
+    if leads.len() > MAX_LEADS {
+        let lines: Vec<_> = leads[MAX_LEADS..].iter().map(|it| it.line.to_string()).collect();
+        text += &format!("\n  more at line {}", lines.join(", "));
+    }
     let explanation = member.explanation();
     if !explanation.is_empty() {
         text += &format!("\n  {}", clip(&explanation, MAX_EXPLANATION_BYTES));
@@ -204,6 +213,7 @@ pub fn row(member: &Member) -> Row {
     let json = json!({
         "stableId": member.stable_id,
         "complexity": member.big_o.value,
+        "leads": (!leads.is_empty()).then_some(leads),
         "cause": member.account.cause,
         "variables": member.whole().map(|step| &step.dimensions),
         "file": file,

@@ -9,7 +9,7 @@ use crate::harness::Checkout;
 const TOLERANCE: f64 = 1.25;
 
 /// The source with a tick in each loop and function.
-fn counting(text: &str) -> String {
+pub fn counting(text: &str) -> String {
     let (tree, mut insertions) = (parse(text, &ParseOptions::default()), Vec::new());
     for node in tree.root().descendants() {
         let body = match node.shape() {
@@ -39,6 +39,21 @@ fn counting(text: &str) -> String {
         text.insert_str(at as usize, part);
         text
     })
+}
+
+/// Runs a fixture, and gives each method's name with its count at each size.
+pub fn counted_runs(checkout: &Checkout) -> Vec<(String, Vec<(f64, f64)>)> {
+    let mut runs = Vec::new();
+    for line in checkout.dotnet(&["run"]).lines() {
+        let Some((name, counts)) = line.strip_prefix("count ").and_then(|it| it.split_once(' '))
+        else {
+            continue;
+        };
+        let pairs = counts.split(' ').filter_map(|it| it.split_once('='));
+        let counts = pairs.map(|(size, count)| (size.parse().unwrap(), count.parse().unwrap()));
+        runs.push((name.to_owned(), counts.collect()));
+    }
+    runs
 }
 
 fn value(factor: Factor, size: f64) -> f64 {
@@ -96,15 +111,8 @@ fn no_bound_is_below_the_counted_growth_and_most_are_tight() {
     for file in ["Loops.cs", "Collections.cs", "Recursion.cs"] {
         checkout.write(file, counting(&checkout.read(file)));
     }
-    let (output, mut verdicts) = (checkout.dotnet(&["run"]), Vec::new());
-    for (name, counts) in
-        output.lines().filter_map(|line| line.strip_prefix("count ")?.split_once(' '))
-    {
-        let mut counts: Vec<(f64, f64)> = counts
-            .split(' ')
-            .filter_map(|it| it.split_once('='))
-            .map(|(size, count)| (size.parse().unwrap(), count.parse().unwrap()))
-            .collect();
+    let mut verdicts = Vec::new();
+    for (name, mut counts) in counted_runs(&checkout) {
         // The first sizes pay for loading types, and a shift overflows at the last.
         counts.truncate(
             counts
@@ -143,6 +151,6 @@ fn no_bound_is_below_the_counted_growth_and_most_are_tight() {
         count("below")
     );
     assert!(
-        verdicts.len() >= 100 && count("below") == 0 && count("tight") * 100 >= verdicts.len() * 85
+        verdicts.len() >= 100 && count("below") == 0 && count("tight") * 100 >= verdicts.len() * 86
     );
 }

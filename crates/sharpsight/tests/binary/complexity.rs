@@ -33,8 +33,9 @@ fn the_ranking_names_the_cause_and_evidence_places_each_step() {
         expect![[r#"
             1 of 1 methods have a bound (1 under an assumption), and 1 of the 1 with a loop
             1 member
-            analysisId sha256:30fed1b9a4a988200950027a16761ccd84cce1299c506f0c33aff2940402a981
+            analysisId sha256:cb86836035b5c7e65ab664bce50515f92b5b2fd8d6550b6b2cfa313b83e44e0a
             O(n · m)  Café.Count  Code.cs:3  cognitive 3
+              line 5: `List.Contains` searches `blocked` for each of `orders`; look it up in a HashSet or a Dictionary
               `List.Contains` inside a loop over `orders`; n = orders.Count, m = blocked.Count"#]],
     );
     let evidence = checkout.call("query_member_evidence", json!({"stableId": "Café.Count"}));
@@ -42,10 +43,11 @@ fn the_ranking_names_the_cause_and_evidence_places_each_step() {
         &evidence,
         expect![[r#"
             O(n · m)  Café.Count  Code.cs:3  cognitive 3
+              line 5: `List.Contains` searches `blocked` for each of `orders`; look it up in a HashSet or a Dictionary
               `List.Contains` inside a loop over `orders`; n = orders.Count, m = blocked.Count
             cyclomatic 3, nesting 2, lines 3, statements 5, tokens 29
             2 steps
-            assumes comparing, hashing or printing one element or string is one step
+            assumes comparing, hashing or printing one element is one step, and so is copying a string that an element holds
             5 loop over orders: O(n)
               5 List.Contains: O(m)"#]],
     );
@@ -70,7 +72,7 @@ fn unknown_has_a_reason_and_keeps_the_loops_that_were_found() {
         expect![[r#"
             0 of 6 methods have a bound (0 under an assumption), and 0 of the 3 with a loop
             6 members
-            analysisId sha256:9a10892aedfd5e53a375fc98d09951fb2e2da1311e8fc4377508a865aff26806
+            analysisId sha256:6d43e6d747810eb7f778ae7f018ab5edb3fb929186ac2b6ee66724509ccd265c
             Unknown, beside O(n)  A.Spin  Code.cs:2  cognitive 4
               not costed: the loop `while (n != 1) n = n % 2 == 0 ? n / 2 : 3…`; n = all.Length
             Unknown  A.Skips  Code.cs:5  cognitive 4
@@ -248,7 +250,7 @@ fn the_preset_has_the_documented_fields_and_its_errors_show_no_absolute_path() {
     check(
         &errors,
         expect![[r#"
-            > query_member_evidence {"path":".","stableId":"M:Café.Count(System.Collections.Generic.List{System.Int32},System.Collections.Generic.List{System.Int32})","analysisId":"sha256:05d4a9e3d9658b4a9f5836ca1dec48617d5c37a02f420082632712723f04f846"}
+            > query_member_evidence {"path":".","stableId":"M:Café.Count(System.Collections.Generic.List{System.Int32},System.Collections.Generic.List{System.Int32})","analysisId":"sha256:ec5954b95fce868cabc53812ce6288ade7bb0e6c6e7d2ed83dd4f22333cc4250"}
             {"code":"analysis_not_found","message":"that analysisId is unknown or has been evicted: the server keeps its last 4","hint":"Run analyze_project again."}
             > compare_snapshots {"baselinePath":"<checkout>/bad.json","currentPath":"old.json"}
             {"code":"invalid_snapshot","message":"`baselinePath` cannot be compared: it is not valid JSON at line 1, column 18","hint":"Give a snapshot that analyze_project or `sharpsight analyze --format json` wrote."}
@@ -294,6 +296,7 @@ fn a_scanner_that_hands_its_position_on_is_bounded_under_a_stated_assumption() {
             cyclomatic 3, nesting 2, lines 1, statements 5, tokens 31
             1 step
             assumes a call that is handed a loop's position in a sequence moves it forward
+            assumes a loop that tests by `!=` meets its limit
             3 loop over text: O(n)
         "#]],
     );

@@ -10,6 +10,7 @@ mod check_command;
 mod command_line;
 mod compiler_mode;
 mod complexity;
+mod composed;
 mod conformance;
 mod context;
 mod dead_code;

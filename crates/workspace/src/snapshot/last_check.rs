@@ -45,7 +45,7 @@ impl Snapshot {
         };
     }
 
-    /// Whether it alone keeps a used model alive, although a call has come and gone since.
+    /// Whether it has bound something in a model that a later snapshot no longer shares.
     fn is_left_behind_by(&self, later: &Self) -> bool {
         !Arc::ptr_eq(&self.model, &later.model) && self.model.bodies_bound() > 0
     }

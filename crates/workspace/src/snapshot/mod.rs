@@ -10,8 +10,8 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use sharpsight_markup::Provenance;
 use sharpsight_project::{Diagnostic, LoadOptions, Solution};
-use sharpsight_semantic::{BodySite, CompilationId, Fault, FileId, Findings, Model};
-use sharpsight_syntax::{Kind, Tree};
+use sharpsight_semantic::{BodySite, CompilationId, Fault, FileId, Findings, Model, Place};
+use sharpsight_syntax::{Kind, Span, Tree};
 use sharpsight_vfs::Vfs;
 
 pub use self::last_check::LastCheck;
@@ -162,6 +162,16 @@ impl Snapshot {
         names: impl Iterator<Item = &'a str>,
     ) -> Vec<usize> {
         self.document(file).sites_that_may_spell(&self.model, file, names)
+    }
+
+    /// The positions in [`Self::bodies`] of those whose declaration starts within a span.
+    pub fn bodies_declared_in(&self, file: FileId, span: Span) -> Vec<usize> {
+        self.document(file).sites_declared_in(&self.model, file, span)
+    }
+
+    /// The positions in [`Self::bodies`] of all that one declaration of a type holds.
+    pub fn bodies_in_part(&self, part: Place) -> Vec<usize> {
+        self.bodies_declared_in(part.file, self.outline(part.file).node(part.node).span())
     }
 
     /// A file's tree with all its bodies parsed. Its node ids are not those of the outline.

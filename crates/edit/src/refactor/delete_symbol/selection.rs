@@ -73,6 +73,7 @@ impl<'r, 's> Selection<'r, 's> {
         if let Some(known) = self.uses.borrow().get(&entity.symbol) {
             return Ok(known.clone());
         }
+        self.reader.control.check().map_err(sharpsight_navigation::AnalysisError::from)?;
         let mut each = vec![find_references(entity, true, self.reader.control)?];
         for extension in
             members_of(entity).into_iter().filter(|it| it.is_extension() && !it.is_synthesized())
@@ -277,8 +278,10 @@ impl<'r, 's> Selection<'r, 's> {
     fn used_by(&self, user: Entity<'s>) -> Result<Vec<Entity<'s>>, EditError> {
         let (snapshot, itself) = (user.snapshot, EntitySet::of(user));
         let mut found = Vec::new();
-        for place in user.variants().into_iter().flat_map(|it| user.related(it).places()) {
-            for (index, site) in snapshot.bodies(place.file).iter().enumerate() {
+        let holder = if user.is_type() { user } else { user.containing_type().unwrap_or(user) };
+        for place in holder.variants().into_iter().flat_map(|it| user.related(it).places()) {
+            for index in snapshot.bodies_in_part(place) {
+                let site = &snapshot.bodies(place.file)[index];
                 let owner = site.owner.map(|it| user.related(it));
                 if !owner.is_some_and(|it| {
                     itself.contains(it.model(), it.symbol) || it.is_within(&itself)

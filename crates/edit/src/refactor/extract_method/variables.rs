@@ -11,7 +11,7 @@ use super::Region;
 use super::exits::{Exits, Form};
 use crate::EditError;
 use crate::code::bound::{ancestors, is_loop, whole_body};
-use crate::code::evaluation::{is_changed, takes_reference};
+use crate::code::evaluation::is_changed;
 
 pub(super) struct Variable {
     pub name: &'static str,
@@ -247,7 +247,7 @@ fn role_of_outer(
         .outside
         .iter()
         .any(|it| is_captured(it) && (is_changed_inside || is_written(region, *it)));
-    let is_pointed_at = |&node: &BoundRef| ancestors(node).any(takes_reference);
+    let is_pointed_at = |&node: &BoundRef| ancestors(node).any(BoundRef::takes_reference);
     let is_reference = is_reference(region, uses) || uses.outside.iter().any(is_pointed_at);
     let ends_function = exits.form == Form::Tail
         && !around.iter().any(|it| matches!(it.shape(), Bound::Try { .. }));

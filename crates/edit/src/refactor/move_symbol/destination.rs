@@ -379,9 +379,7 @@ fn compilations_at(
         return snapshot.files().iter().find(is_near).map(|it| it.compilations.clone());
     }
     let projects = snapshot.solution().projects.iter();
-    let holders = projects.filter(|it| {
-        folder.is_some_and(|folder| it.path.parent() == Some(folder) || it.path == folder)
-    });
+    let holders = projects.filter(|it| folder.is_some_and(|folder| it.folder == folder));
     let mut found: Vec<_> = holders.flat_map(compilations_of).collect();
     found.sort();
     (!found.is_empty()).then_some(found)
