@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::snapshot::{Evidence, Location, Member, Snapshot, Step};
 
-const OTHER_ANALYZER: &str = "another analyzer gave the baseline its bound, so make that again";
+pub const OTHER_ANALYZER: &str = "another analyzer made the baseline, so make that again";
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]

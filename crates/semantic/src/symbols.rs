@@ -174,6 +174,8 @@ pub struct Member {
     /// It is boxed, since few members override anything.
     pub(crate) overridden: OnceLock<Option<Box<MemberRef>>>,
     pub(crate) deprecations: OnceLock<Option<Box<Deprecations>>>,
+    /// Whether it is the half of a partial member that has the body.
+    pub(crate) is_implementing_part: OnceLock<bool>,
 }
 
 impl Member {

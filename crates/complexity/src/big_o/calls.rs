@@ -225,6 +225,9 @@ impl Walker<'_> {
         if matches!(code.shape(used.node), Bound::Call { call, .. } if call.role != Role::Index) {
             return Value::default();
         }
+        if member.is_static() && member.name == "Empty" && !code.model.is_source(member.owner) {
+            return Value::SMALL;
+        }
         let owner = match &used.receiver {
             Some(collection) if member.kind == MemberKind::Indexer => {
                 return self.element(collection, code.ty(used.node));

@@ -284,6 +284,11 @@ impl<'a> Code<'a> {
             && self.model.is_source(member.owner)
     }
 
+    /// Whether a node is a lambda that becomes data, for a query provider to read.
+    pub fn is_expression_tree(self, id: BoundId) -> bool {
+        matches!(self.bare_shape(id), Bound::Lambda { .. }) && self.type_name(id) == "Expression"
+    }
+
     pub fn is_number(self, id: BoundId) -> bool {
         self.size_kind(id) == Some(SizeKind::Magnitude)
     }

@@ -45,8 +45,8 @@ impl Assumption {
             ),
             Self::Callbacks => (
                 "elementOperationCost",
-                "a call through a delegate, reflection or a member with no single implementation \
-                 is one step",
+                "a call through a delegate, by reflection or of an implementation that was not \
+                 read is one step",
             ),
             Self::SoleImplementation => (
                 "elementOperationCost",

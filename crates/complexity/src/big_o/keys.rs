@@ -15,7 +15,7 @@
 //! A size of its own may have two marks, which no source has and no answer shows: that each round
 //! of a loop has another, and which callee it is from.
 
-use crate::growth::{SHARED, Var};
+use crate::growth::{OTHER_STRINGS, SHARED, Var};
 
 const OF_ONE_ROUND: char = '\u{1}';
 const FROM_CALLEE: char = '\u{2}';
@@ -34,6 +34,9 @@ pub fn is_own_of(path: &str, key: &str) -> bool {
 pub fn from_callee(path: &str, callee: &str, is_in_loop: bool) -> String {
     if path.starts_with(SHARED) {
         return path.to_owned();
+    }
+    if path.starts_with(OTHER_STRINGS) {
+        return own(OTHER_STRINGS.trim_start_matches('~'), is_in_loop || is_one_of_many(path));
     }
     let (name, callee) = path.split_once(FROM_CALLEE).unwrap_or((path, callee));
     let name = name.trim_start_matches('~');

@@ -50,7 +50,7 @@ impl LeadKind {
             }
             Self::GrownCopy => ("grownCopy", "copies all of", "add to a List"),
             Self::GrownString => ("grownString", "copies all of", "use a StringBuilder"),
-            Self::Shift => ("shift", "shifts all of", "use a Queue, or RemoveAll"),
+            Self::Shift => ("shift", "shifts all of", "work at its end, or use a Queue"),
             Self::Repetition => ("repetition", "goes through all of", "do that once, outside"),
         }
     }
@@ -138,7 +138,7 @@ impl Walker<'_> {
             finding: format!("{work} for each of `{}`", around.label),
             distance: distance + self.branches.depth.saturating_sub(around.branches),
         };
-        if !self.is_quiet {
+        if !self.is_quiet && !self.is_part_of_query(node) {
             self.estimate.leads.push(lead);
         }
         true
@@ -183,6 +183,9 @@ impl Walker<'_> {
     }
 
     fn note_request(&mut self, node: BoundId, work: &str, name: &str, distance: usize) {
+        if self.is_part_of_query(node) {
+            return;
+        }
         self.note_lead(0, LeadKind::Request, node, work, distance);
         // What follows a `return` is skipped at times, as after a hit in a cache.
         let distance = distance + self.distance_from_start() + usize::from(self.result.is_some());
@@ -190,6 +193,10 @@ impl Walker<'_> {
         if distance <= MAX_DISTANCE && self.habits.request.as_ref().is_none_or(|it| request < *it) {
             self.habits.request = Some(request);
         }
+    }
+
+    fn is_part_of_query(&self, node: BoundId) -> bool {
+        self.unit.expression_trees.iter().any(|tree| tree.covers(self.code.body[node].span))
     }
 
     fn distance_from_start(&self) -> usize {

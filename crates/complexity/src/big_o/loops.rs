@@ -159,8 +159,24 @@ impl Walker<'_> {
             .map(|measure| Counter { key: measure.key.clone(), limit: measure.extent.clone() })
             .collect();
         let is_over_data = trips.overall() >= Factor::LINEAR
-            && trips.vars().iter().any(|var| var.kind.counts_elements());
+            && trips.vars().iter().any(|var| var.kind.counts_elements())
+            && !self.goes_by_batches(round);
         Some(Loop { shared_from, counters, is_over_data, ..Loop::new(node, trips, label) })
+    }
+
+    /// Whether a loop counts in large steps, or up to a quotient, and so takes many elements at once.
+    fn goes_by_batches(&self, round: Round) -> bool {
+        let code = self.code;
+        let nodes = |part: Option<BoundId>| part.into_iter().flat_map(move |it| code.subtree(it));
+        let is_large_step = |id| {
+            let Some((_, BinaryOp::Add, step)) = code.binary(id) else { return false };
+            code.integer(step).is_none_or(|step| step > 2)
+        };
+        let is_quotient = |id| {
+            let mut behind = code.subtree(code.resolved(id, &self.writes));
+            behind.any(|part| code.divisor(part).is_some_and(|by| by > 2.0))
+        };
+        nodes(round.incrementors).any(is_large_step) || nodes(round.condition).any(is_quotient)
     }
 
     /// The level of the outermost loop in which a measure is never set back, so that all its rounds

@@ -28,6 +28,8 @@ pub struct Unit {
     pub writes: Arc<[Write]>,
     /// Its calls that go to a database or over HTTP.
     pub requests: Vec<EffectCall>,
+    /// What lies in these is part of one query, and is no work of this body.
+    pub expression_trees: Vec<Span>,
     /// Its lambdas and local functions, in the order of their starts.
     pub functions: Vec<BoundId>,
     /// Units that may reach one another, through any implementation, have the same number.
@@ -160,8 +162,20 @@ impl<'s> Program<'s> {
         functions.sort_by_key(|&id| body[id].span.start);
         let mut requests = effects_in(cx, site.place.file, &body, |_| Vec::new());
         requests.retain(|it| matches!(it.kind, EffectKind::Database | EffectKind::Http));
-        let summary = OnceLock::new();
-        Ok(Unit { site: *site, body, called, writes, requests, functions, tangle: 0, summary })
+        let trees = body.descendants().filter(|&id| code.is_expression_tree(id));
+        let (expression_trees, summary) =
+            (trees.map(|id| body[id].span).collect(), OnceLock::new());
+        Ok(Unit {
+            site: *site,
+            body,
+            called,
+            writes,
+            requests,
+            expression_trees,
+            functions,
+            tangle: 0,
+            summary,
+        })
     }
 
     fn code<'a>(&'a self, site: &BodySite, body: &'a Body) -> Code<'a> {

@@ -32,6 +32,8 @@ pub struct Summary {
 pub struct Addition {
     pub path: String,
     pub amount: Growth,
+    /// Its size before that, if that is known.
+    pub before: Option<Growth>,
 }
 
 /// What a callee's parameter, or its `this`, is at a call.
@@ -146,12 +148,22 @@ impl Walker<'_> {
                 self.code.key(*node).or_else(|| value.places.first().cloned())? + rest
             }
             Given::Implied if variable == "this" => path.to_owned(),
+            // A static field, or a parameter of the primary constructor of the caller's own class.
+            Given::NoInput
+                if !path.starts_with('~') && !keys::is_local(path) && self.is_on_this(used) =>
+            {
+                path.to_owned()
+            }
             _ => return None,
         };
         (key.len() < MAX_ADDITION_KEY_BYTES).then_some(key)
     }
 
-    /// Gives what that costs in all.
+    fn is_on_this(&self, used: &MemberUse) -> bool {
+        used.receiver.as_ref().is_none_or(|receiver| self.code.is_key(receiver.node, "this"))
+    }
+
+    /// Charges the enumerations of the lazy arguments, and gives what they cost in all.
     fn charge_lazy_arguments(&mut self, used: &MemberUse, steps: &Growth) -> Growth {
         let mut total = Growth::ONE;
         for argument @ Operand { node, value } in used.argument_operands() {
@@ -174,7 +186,7 @@ impl Walker<'_> {
 
     /// Grows the caller's collection by what the callee adds to it.
     fn apply_addition(&mut self, used: &MemberUse, parameters: &[String], addition: &Addition) {
-        let Addition { path, amount } = addition;
+        let Addition { path, amount, before } = addition;
         let Some(key) = self.place_at(used, parameters, path) else { return };
         if !keys::is_local(&key) && self.additions.len() >= MAX_ADDITIONS {
             return;
@@ -186,13 +198,9 @@ impl Walker<'_> {
         let Some(amount) = self.translated(used, parameters, amount) else { return };
         let current = match self.values.get(&key).or(passed) {
             Some(value) => value.clone(),
-            // Its size is a variable that stands for all that it ever holds.
-            None if !keys::is_local(&key) && !self.is_quiet => {
-                let amount = self.times(0).times(&amount);
-                self.additions.push(Addition { path: key, amount });
-                return;
-            }
-            None => return,
+            None => Value::with_size(
+                before.as_ref().and_then(|it| self.translated(used, parameters, it)),
+            ),
         };
         self.grow(&key, current, &amount);
     }
@@ -240,6 +248,10 @@ impl Walker<'_> {
             }
             Given::Implied if rest.is_empty() => Growth::ONE,
             Given::NoInput if member.is_local_function() => var.growth(),
+            Given::NoInput if !var.path.starts_with('~') && self.is_on_this(used) => {
+                let stored = self.values.get(&*var.path).and_then(|value| value.size.clone());
+                stored.unwrap_or_else(|| var.growth())
+            }
             _ => {
                 let path = keys::from_callee(&var.path, &self.name(used), self.is_in_loop());
                 Growth::of(path, var.kind)

@@ -84,7 +84,8 @@ impl Walker<'_> {
             return;
         }
         if !is_local {
-            self.additions.push(Addition { path: key.to_owned(), amount: amount.clone() });
+            let (amount, before) = (amount.clone(), current.size.clone());
+            self.additions.push(Addition { path: key.to_owned(), amount, before });
         }
         // An element of a new table, as in `counts[key]++`, starts from nothing.
         let is_new = current.is_unknown() && self.is_element_of_new_table(key);
@@ -153,7 +154,7 @@ impl Walker<'_> {
             self.note_long_strings(&Growth::of(keys::own(&key, false), SizeKind::Text));
             if !keys::is_local(&key) {
                 let amount = Growth::described(&format!("what is added to {}", spelled(&key)));
-                self.additions.push(Addition { path: key.clone(), amount });
+                self.additions.push(Addition { path: key.clone(), amount, before: current.size });
             }
         } else {
             self.replace(target, &key, current, Operand { node: source, value: value.clone() });

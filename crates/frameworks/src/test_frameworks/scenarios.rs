@@ -119,8 +119,14 @@ impl<'s> Scenarios<'s> {
     /// those are surely all. None if it is no part of a binding.
     pub fn running(&self, cx: &Context, entity: Entity) -> Option<(Vec<usize>, bool)> {
         let model = cx.model;
+        let knows_them = |file| {
+            let spells =
+                |it: &str| it.split('.').all(|word| cx.snapshot.outline(file).may_mention(word));
+            NAMESPACES.iter().any(|namespace| spells(namespace) || cx.imports(file, namespace))
+        };
+        let parts = model.parts(model.owner_of(entity.symbol)?);
         let mut members = vec![entity];
-        if runs_unasked(entity) {
+        if runs_unasked(entity) && parts.iter().any(|part| knows_them(part.file)) {
             let all = model.members(model.owner_of(entity.symbol)?);
             members = all.map(|id| entity.related(Symbol::Member(id))).collect();
         }

@@ -73,6 +73,11 @@ fn namesakes_in(model: &Model, ty: TypeId, like: MemberId) -> usize {
             && other.is_explicit_implementation == own.is_explicit_implementation
             && model.defining_part(id) == id
     };
+    // Only these are found by their own names, which is much quicker in a large type.
+    use sharpsight_semantic::MemberKind::{Event, Field, Method, Property};
+    if matches!(own.kind, Event | Field | Method | Property) && !own.is_explicit_implementation {
+        return model.members_named(ty, own.name).into_iter().filter(is_namesake).count();
+    }
     model.members(ty).filter(is_namesake).count()
 }
 

@@ -28,6 +28,7 @@ impl Member {
             signature: OnceLock::new(),
             constant: OnceLock::new(),
             overridden: OnceLock::new(),
+            is_implementing_part: OnceLock::new(),
             deprecations: OnceLock::new(),
         }
     }
@@ -79,8 +80,11 @@ impl Model {
     /// member itself.
     pub fn defining_part(&self, id: MemberId) -> MemberId {
         let member = self.member(id);
+        let has_the_body = |place| {
+            *member.is_implementing_part.get_or_init(|| is_implementing_part(self.node(place)))
+        };
         match member.origin {
-            Origin::Source(place) if is_implementing_part(self.node(place)) => {
+            Origin::Source(place) if has_the_body(place) => {
                 let others = self.members_named(member.owner, lookup_name(member));
                 others.into_iter().find(|&other| self.same_parameters(id, other)).unwrap_or(id)
             }

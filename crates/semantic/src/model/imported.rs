@@ -143,6 +143,7 @@ impl Model {
             signature: OnceLock::new(),
             constant: OnceLock::new(),
             overridden: OnceLock::new(),
+            is_implementing_part: OnceLock::new(),
             deprecations: OnceLock::new(),
         };
         self.enter(table, member, true);

@@ -13,6 +13,7 @@ use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
 const MAX_LEADS: usize = 2;
+const MAX_MORE_LINES: usize = 8;
 const RANKED: usize = 20;
 const SUMMARY_MEMBERS: usize = 100;
 const MAX_EXPLANATION_BYTES: usize = 400;
@@ -23,8 +24,8 @@ pub const PATH: Argument =
 pub const TOOL: Tool = Tool {
     name: "analyze_project",
     title: "Analyze complexity",
-    description: "Ranks members by Big-O and cognitive complexity, each with its cause, such as \
-                  List.Contains inside a loop, across calls that grep cannot follow.",
+    description: "Ranks members by the cost that they make, with Big-O and the mend, such as a \
+                  query or List.Contains in a loop, across calls that grep cannot follow.",
     core: false,
     effects: Effects { read_only: false, ..Effects::READS },
     arguments: &[
@@ -203,8 +204,10 @@ pub fn row(member: &Member) -> Row {
         text += &format!("\n  line {line}: {finding}; {mend}");
     }
     if leads.len() > MAX_LEADS {
-        let lines: Vec<_> = leads[MAX_LEADS..].iter().map(|it| it.line.to_string()).collect();
-        text += &format!("\n  more at line {}", lines.join(", "));
+        let mut lines: Vec<_> = leads[MAX_LEADS..].iter().map(|it| it.line).collect();
+        lines.sort_unstable();
+        let lines: Vec<_> = lines.iter().map(u32::to_string).collect();
+        text += &format!("\n  more at line {}", parts::some_of(&lines, MAX_MORE_LINES));
     }
     let explanation = member.explanation();
     if !explanation.is_empty() {

@@ -145,7 +145,9 @@ pub fn row(finding: &Finding) -> Row {
         format!("{}: {}", name(finding.classification), finding.change()),
     ];
     let explanation = finding.member.explanation();
-    if !explanation.is_empty() {
+    if finding.reason == sharpsight_complexity::OTHER_ANALYZER {
+        columns.push(finding.reason.to_owned());
+    } else if !explanation.is_empty() {
         columns.push(explanation);
     }
     let json = json!({

@@ -310,3 +310,77 @@ fn a_scanner_that_hands_its_position_on_is_bounded_under_a_stated_assumption() {
             4 the loop `while (at < text.Length) Next(0, out at);…`: Unknown"#]],
     );
 }
+
+#[test]
+fn no_size_and_no_unspelled_call_is_taken_for_one_step() {
+    let snapshot = Checkout::fixture("bounds").run(&["analyze", "--snapshot"]).stdout;
+    let snapshot = sharpsight_complexity::snapshot::Snapshot::parse(&snapshot).unwrap();
+    let mut lines = String::new();
+    for member in snapshot.members().filter(|it| it.stable_id.starts_with("M:Bounds.")) {
+        if member.kind == "OrdinaryMethod" {
+            let (name, sizes) =
+                (&member.display_name, member.whole().unwrap().dimensions.join(", "));
+            lines += &format!("{name} {} {sizes}\n", member.verdict());
+        }
+    }
+    expect![[r#"
+        Initializer O(n²) n = items.Count
+        Getter O(n²) n = tally.Items.Count
+        Setter O(n) n = tally.Items.Count
+        Suffixes O(n²) n = note.Text.Length
+        SameText O(n · m) n = note.Items.Count, m = note.Text.Length
+        TextOfEach O(n) n = notes.Count
+        SuffixesOfEach O(n · m²) n = lines.Length, m = lines[].Length
+        Log O(n) n = log.Length
+        LogEach O(n · m + n²) n = items.Count, m = log.Length
+        Padding O(n²) n = n
+        Shorten O(n²) n = text.Length
+        Stacked O(n²) n = items.Count
+        Sum O(n) n = rows.Count
+        TwoRows O(n + m) n = rows.Count in Bounds.Sum, m = rows.Count
+        Filled O(n²) n = what is put in all
+        RemoveAtOthers O(n²) n = items.Count
+        Keys O(n · m) n = table.Count, m = n
+        Powers O(2^n) n = n
+        Caught O(n²) n = items.Count
+        Either O(n log n) n = items.Count
+        SetBack O(n²) n = n
+        FromAnywhere O(n) n = end
+        Nodes O(n) n = the nodes that note leads to
+        Buckets O(n · m) n = items.Count, m = bucket.Count
+    "#]]
+    .assert_eq(&lines);
+}
+
+#[test]
+fn what_a_bound_takes_for_granted_is_listed() {
+    let checkout = Checkout::fixture("bounds");
+    let mut server = checkout.serve(&[]);
+    let mut assumptions = |name: &str| {
+        let answer = server.call("query_member_evidence", json!({"stableId": name}));
+        let lines: Vec<_> = answer.lines().filter(|line| line.starts_with("assumes")).collect();
+        format!("{name}: {}\n", lines.join("; "))
+    };
+    let names = ["Bounds.FromAnywhere", "Bounds.Powers", "Bounds.TextOfEach", "Bounds.Suffixes"];
+    expect![[r#"
+        Bounds.FromAnywhere: assumes a counter and its step are not negative; assumes a loop that tests by `!=` meets its limit
+        Bounds.Powers: assumes constant factors in an exponent's size are left out
+        Bounds.TextOfEach: assumes comparing, hashing or printing one element is one step, and so is copying a string that an element holds
+        Bounds.Suffixes: 
+    "#]].assert_eq(&names.map(&mut assumptions).concat());
+}
+
+#[test]
+fn a_lead_is_told_once_at_its_loop_with_its_mend() {
+    let checkout = Checkout::fixture("bounds");
+    let answer = checkout.serve(&[]).call("analyze_project", json!({"fileFilter": "Leads.cs"}));
+    let leads: String =
+        answer.split_inclusive('\n').filter(|it| it.starts_with("  line")).collect();
+    expect![[r#"
+          line 8: `Leads.Fetch` runs `HttpClient.GetAsync` for each of `ids`; make one request for all the elements
+          line 15: `Count` enumerates the query `even` for each of `ids`; store it in a list or a set first
+          line 16: an assignment copies all of `text` for each of `ids`; use a StringBuilder
+          line 17: `List.Insert` shifts all of `all` for each of `ids`; work at its end, or use a Queue
+          line 12: `Leads.IsBlocked` searches `blocked` for each of `ids`; look it up in a HashSet or a Dictionary
+    "#]].assert_eq(&leads);
+}

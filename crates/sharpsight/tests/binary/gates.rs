@@ -168,3 +168,26 @@ fn a_gate_needs_every_source_file_but_no_project_in_another_language() {
     );
     assert_eq!(confined.code, 1);
 }
+
+/// `a383f51.json` is what that release wrote. It gave `Line` too low a bound.
+#[test]
+fn a_baseline_of_an_older_analyzer_fails_only_for_what_the_code_changed() {
+    let checkout = Checkout::fixture("baseline");
+    let compare = || {
+        checkout.run(&["analyze", "--snapshot", "--output", "new.json"]);
+        let run = checkout.run(&["compare", "a383f51.json", "new.json", "--fail-on-regression"]);
+        format!("exit {}\n{}", run.code, run.stdout)
+    };
+    let unchanged = compare();
+    checkout
+        .write("Work.cs", checkout.read("Work.cs").replace("order > 0", "blocked.Contains(order)"));
+    expect![[r#"
+        exit 0
+        incomparable 1, equivalent 1
+        Work.cs:5  Line  incomparable: O(n) -> O(n²)  another analyzer made the baseline, so make that again
+        exit 2
+        regression 1, incomparable 1
+        Work.cs:12  Count  regression: O(n) -> O(n · m)  n = orders.Count, m = blocked.Count
+        Work.cs:5  Line  incomparable: O(n) -> O(n²)  another analyzer made the baseline, so make that again
+    "#]].assert_eq(&(unchanged + &compare()));
+}
