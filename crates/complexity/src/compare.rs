@@ -1,13 +1,14 @@
 //! Compares the bounds of two snapshots.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use crate::snapshot::{Evidence, Location, Member, Snapshot, Step};
 
-pub const OTHER_ANALYZER: &str = "another analyzer made the baseline, so make that again";
+const OTHER_ANALYZER: &str = "another analyzer made the baseline; make the baseline again";
+const UNDECIDED: &str = "the edit or another analyzer raised it; make the baseline again";
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
@@ -71,6 +72,16 @@ impl Comparison<'_> {
 }
 
 impl Finding<'_> {
+    /// Whether it cannot be compared because the baseline is from another analyzer.
+    pub fn needs_new_baseline(&self) -> bool {
+        [OTHER_ANALYZER, UNDECIDED].contains(&self.reason)
+    }
+
+    /// Whether it may be a regression all the same, so that a gate cannot vouch for it.
+    pub fn is_undecided(&self) -> bool {
+        self.reason == UNDECIDED
+    }
+
     /// `O(n) -> O(n · m)`
     pub fn change(&self) -> String {
         format!("{} -> {}", self.before.unwrap_or("Unknown"), self.after.unwrap_or("Unknown"))
@@ -90,15 +101,10 @@ impl<'a> Sides<'a> {
         let (classification, reason) = match (&self.old[..], &self.new[..]) {
             ([], [_]) => (Classification::Added, "it is not in the baseline"),
             ([_], []) => (Classification::Removed, "it is only in the baseline"),
-            ([old], [new]) if have_same_options => match classify(old, new) {
-                (change @ (Classification::Regression | Classification::Improvement), _)
-                    if baseline.analyzer != current.analyzer
-                        && !is_due_to_edit(change, old, new) =>
-                {
-                    (Classification::Incomparable, OTHER_ANALYZER)
-                }
-                verdict => verdict,
-            },
+            ([old], [new]) if have_same_options && baseline.analyzer == current.analyzer => {
+                classify(old, new)
+            }
+            ([old], [new]) if have_same_options => classify_across_analyzers(old, new),
             ([_], [_]) => {
                 (Classification::Incomparable, "the snapshots were made with different options")
             }
@@ -141,18 +147,46 @@ pub fn compare<'a>(baseline: &'a Snapshot, current: &'a Snapshot) -> Comparison<
     }
 }
 
-/// Whether the code shows a cause for a change of bound between two analyzers. It has more loops and
-/// branches on its costlier side, or it has other tokens and another operation there.
-fn is_due_to_edit(change: Classification, old: &Member, new: &Member) -> bool {
-    let (cheap, costly) =
-        if change == Classification::Regression { (old, new) } else { (new, old) };
-    let is_among = |step: &Step| steps(cheap).any(|other| other.operation == step.operation);
-    costly.cognitive_complexity.value > cheap.cognitive_complexity.value
-        || costly.token_count != cheap.token_count && !steps(costly).all(is_among)
+/// Two analyzers may give the same code different bounds. So a change counts only if the member was
+/// edited, and has gained or lost a step that both of them note.
+fn classify_across_analyzers(old: &Member, new: &Member) -> (Classification, &'static str) {
+    let verdict = classify(old, new);
+    let (cheap, costly) = match verdict.0 {
+        Classification::Regression => (old, new),
+        Classification::Improvement => (new, old),
+        _ => return verdict,
+    };
+    if !is_edited(old, new) {
+        (Classification::Incomparable, OTHER_ANALYZER)
+    } else if !plain_steps(costly).is_subset(&plain_steps(cheap)) {
+        verdict
+    } else if verdict.0 == Classification::Regression {
+        (Classification::Incomparable, UNDECIDED)
+    } else {
+        (Classification::Incomparable, OTHER_ANALYZER)
+    }
 }
 
-fn steps(member: &Member) -> impl Iterator<Item = &Step> {
-    member.evidence.iter().flat_map(|evidence| &evidence.steps)
+/// A snapshot has no source, so this goes by the metrics and the length.
+fn is_edited(old: &Member, new: &Member) -> bool {
+    let line_ends = (new.location.end_line - new.location.start_line) as usize;
+    old.token_count != new.token_count
+        || old.halstead != new.halstead
+        || ![0, line_ends].contains(&old.location.length.abs_diff(new.location.length))
+}
+
+/// A member's loops, and its calls of collections and LINQ, each with its depth.
+fn plain_steps(member: &Member) -> BTreeSet<(usize, &str)> {
+    const TYPES: [&str; 5] = ["List.", "Enumerable.", "Array.", "Queue.", "Stack."];
+    let mut found = BTreeSet::new();
+    for Step { kind, operation, depth, .. } in member.evidence.iter().flat_map(|it| &it.steps) {
+        if kind == "loop" {
+            found.insert((*depth, "loop"));
+        } else if TYPES.iter().any(|ty| operation.starts_with(ty)) {
+            found.insert((*depth, operation.as_str()));
+        }
+    }
+    found
 }
 
 fn classify(old: &Member, new: &Member) -> (Classification, &'static str) {

@@ -27,7 +27,7 @@ pub mod snapshot;
 mod steps;
 
 pub use analysis::{Options, analyze};
-pub use compare::{Classification, Comparison, Finding, OTHER_ANALYZER, compare};
+pub use compare::{Classification, Comparison, Finding, compare};
 pub use gates::{Gate, METRIC_GATES, apply_gates};
 pub use growth::Factor;
 pub use html::html;

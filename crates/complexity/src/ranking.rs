@@ -10,8 +10,6 @@ use crate::snapshot::{Account, Member, Project, Snapshot, Step};
 struct Concern {
     /// Whether it has a lead, or its own loops grow faster than `n log n`, and it is no test.
     is_steep_product_code: bool,
-    /// A migration runs once, so what is slow in it matters less.
-    runs_again: bool,
     best_lead: Option<Reverse<usize>>,
     leads: usize,
     /// A member that only calls a costly one gains nothing by that, so each cost is ranked once.
@@ -25,7 +23,6 @@ impl Concern {
         let is_steep = !leads.is_empty() || *own_growth > Factor::LINEAR.times(Factor::LOG);
         Self {
             is_steep_product_code: is_steep && !in_test,
-            runs_again: !member.location.file_path.split('/').any(|folder| folder == "Migrations"),
             best_lead: leads.first().map(|lead| Reverse(lead.rank)),
             leads: leads.len(),
             own_growth: *own_growth,

@@ -7,6 +7,7 @@ use sharpsight_semantic::{Bound, BoundId, Known, Role, Ty};
 
 use super::code::Code;
 use super::keys::is_within;
+use super::library::{FILLABLE, has};
 use super::values::{Operand, Value};
 use super::walker::Walker;
 use crate::growth::{Factor, Growth};
@@ -45,11 +46,7 @@ impl Walker<'_> {
         if let Some(key) = self.code.key(id) {
             value.places = vec![key];
         }
-        let has_no_origin = match &value.path {
-            Some(path) => path.starts_with('~'),
-            None => value.size.is_none(),
-        };
-        if has_no_origin
+        if value.has_no_origin()
             && self.lost_types.contains(&ty)
             && let Some(lost) = self.values.get(&lost_key(ty))
         {
@@ -61,6 +58,14 @@ impl Walker<'_> {
 
     /// Notes that a value goes where it is not followed.
     pub fn lose(&mut self, Operand { node, value }: &Operand) {
+        if has(FILLABLE, self.code.type_name(*node)) && !self.is_quiet {
+            for place in &value.places {
+                if !self.held.iter().any(|(known, _)| known == place) {
+                    self.held.push((place.clone(), value.clone()));
+                    self.has_learned |= !self.loops.is_empty();
+                }
+            }
+        }
         if let Some(ty) = self.code.ty(*node).filter(|_| self.code.is_sequence(*node)) {
             self.lose_of_type(ty, value.size.clone().unwrap_or_default(), value.deferred.clone());
         }
@@ -76,6 +81,15 @@ impl Walker<'_> {
             self.has_learned = true;
         }
         self.store(&lost_key(ty), Value { deferred, ..Value::sized(size) });
+    }
+
+    /// What is added to a collection of unknown origin may be added to any that was lost, as to
+    /// `items` in `new Bag(items).All.Add(item)`.
+    pub fn grow_lost_collections(&mut self, by: &Growth) {
+        for (place, value) in self.held.clone() {
+            let current = self.values.get(&place).cloned().unwrap_or(value);
+            self.grow(&place, current, by);
+        }
     }
 
     /// Notes that the place `key` now holds what some other places hold.

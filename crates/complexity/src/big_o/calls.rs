@@ -177,9 +177,13 @@ impl Walker<'_> {
         }
     }
 
-    /// Code that is not seen may fill a collection that it is given.
     fn unseen_call(&mut self, used: &MemberUse) {
         self.assume(Assumption::Callbacks);
+        self.let_arguments_be_filled(used);
+    }
+
+    /// Code that is not seen may fill a collection that it is given.
+    pub fn let_arguments_be_filled(&mut self, used: &MemberUse) {
         for Operand { node, value } in used.argument_operands() {
             if has(library::FILLABLE, self.code.type_name(*node)) {
                 self.forget_elements(value);

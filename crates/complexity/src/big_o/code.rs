@@ -201,6 +201,9 @@ impl<'a> Code<'a> {
                 };
                 Some(format!("{owner}.{}", member.name))
             }
+            Bound::Element { name, receiver, .. } => {
+                Some(format!("{}.{name}", self.key(receiver)?))
+            }
             Bound::ArrayAccess { receiver, .. } | Bound::CountedAccess { receiver, .. } => {
                 Some(self.key(receiver)? + "[]")
             }
@@ -284,9 +287,24 @@ impl<'a> Code<'a> {
             && self.model.is_source(member.owner)
     }
 
-    /// Whether a node is a lambda that becomes data, for a query provider to read.
-    pub fn is_expression_tree(self, id: BoundId) -> bool {
-        matches!(self.bare_shape(id), Bound::Lambda { .. }) && self.type_name(id) == "Expression"
+    /// The lambdas among a call's arguments that become data, for a query provider to read.
+    pub fn expression_trees_at(self, call: BoundId) -> Vec<BoundId> {
+        let mut operands = self.operands(call);
+        let is_query =
+            |id| self.type_name(id).ends_with("Queryable") || self.type_name(id) == "DbSet";
+        // Where a package is missing, a lambda may lack its type.
+        let is_on_query = operands.first().is_some_and(|&it| is_query(it));
+        operands.retain(|&it| {
+            matches!(self.bare_shape(it), Bound::Lambda { .. })
+                && (is_on_query || self.type_name(it) == "Expression")
+        });
+        operands
+    }
+
+    /// Whether it is a number that may lie between 0 and 1, and is no constant.
+    pub fn is_variable_fraction(self, id: BoundId) -> bool {
+        ["Double", "Single", "Decimal"].contains(&self.type_name(self.bare(id)))
+            && self.integer(id).is_none()
     }
 
     pub fn is_number(self, id: BoundId) -> bool {

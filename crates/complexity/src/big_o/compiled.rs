@@ -1,16 +1,17 @@
 //! Calls of compiled members: costed by the table in `library`, or else assumed to be linear.
 
-use sharpsight_semantic::{BoundId, MemberKind};
+use sharpsight_semantic::{BoundId, MemberKind, Ty};
 use sharpsight_syntax::BinaryOp;
 
 use super::callees::Direction;
 use super::calls::MemberUse;
 use super::keys;
 use super::library::{self, Cost, Effect, Row, has};
+use super::rebuilding::Rebuilding;
 use super::values::{Operand, Value};
 use super::walker::{Loop, Walker};
 use super::{Assumption, Reason, StepKind};
-use crate::growth::{Factor, Growth};
+use crate::growth::{Factor, Growth, SizeKind};
 
 const FRAMEWORK_NAMESPACES: [&str; 3] = ["System", "Microsoft.Extensions", "Microsoft.AspNetCore"];
 /// These give back their first operand in another wrapping.
@@ -46,6 +47,11 @@ impl Walker<'_> {
         let model = self.code.model;
         let member = model.member(used.member);
         let owner = model.type_def(member.owner);
+        if self.code.prints_its_arguments(used.node) {
+            for argument in used.argument_operands() {
+                self.printed(used.node, argument);
+            }
+        }
         // Functions have no size. They are run instead.
         let data: Vec<_> = used.operands().filter(|it| !it.value.is_function()).collect();
         if has("Enumerable AsyncEnumerable", &owner.name) && owner.namespace == "System.Linq" {
@@ -130,6 +136,21 @@ impl Walker<'_> {
             cost = cost.plus(&size);
             transferred = Some(size);
         }
+        // `stream.ToArray()` and `writer.ToString()` copy all that their object holds.
+        if let ([holder], Some(_)) = (data, &used.receiver)
+            && code.has_elements(used.node)
+            && !code.has_elements(holder.node)
+            && let Some(key) = code.key(holder.node)
+        {
+            let path =
+                holder.value.path.as_deref().map_or_else(|| self.own_path_of(&key), str::to_owned);
+            let size = Growth::of(path, SizeKind::Text);
+            cost = cost.plus(&self.without_short_strings(&size));
+            transferred.get_or_insert(size);
+        }
+        if member.kind == MemberKind::Constructor {
+            self.let_arguments_be_filled(used);
+        }
         self.charge_call(used, &cost);
         match data.first() {
             Some(wrapped) if has(PASSING_ON, &member.name) => wrapped.value.clone(),
@@ -170,6 +191,16 @@ impl Walker<'_> {
             Lengths { subject: self.tabled_size(used, row, subject), others: Growth::ONE };
         for other in others {
             lengths.others = lengths.others.plus(&self.tabled_size(used, row, other));
+        }
+        // `Insert(at, text, count)` adds the text so many times.
+        if let ("Insert", [_, text, count]) = (member.name.as_str(), others) {
+            lengths.others =
+                self.extent(text.node, &text.value).times(&self.size(count.node, &count.value));
+        }
+        if let ("Substring" | "GetRange", [_, count]) = (member.name.as_str(), others)
+            && code.integer(count.node).is_some()
+        {
+            return Value { items: subject.value.items.clone(), ..Value::sized(Growth::ONE) };
         }
         let removes_last = member.name == "RemoveAt"
             && others.first().is_some_and(|index| self.is_near_the_end(subject, index.node));
@@ -270,7 +301,22 @@ impl Walker<'_> {
         } else if row.cost == Cost::One {
             Growth::ONE
         } else {
-            self.extent(operand.node, &operand.value)
+            self.extent(operand.node, &operand.value).times(&self.length_of_each(used, operand))
+        }
+    }
+
+    /// If a call joins the strings of a sequence, the length of one of them.
+    fn length_of_each(&self, used: &MemberUse, sequence: &Operand) -> Growth {
+        let (code, model) = (self.code, self.code.model);
+        let is_string = |&ty: &Ty| code.size_kind_of_type(ty) == Some(SizeKind::Text);
+        let parts = code.ty(code.bare(sequence.node)).map(|ty| model.kind(ty).components());
+        match parts.into_iter().flatten().find(is_string) {
+            Some(ty) if has("Concat Join AppendJoin", &model.member(used.member).name) => {
+                let own = || format!("~{}[]", code.description(sequence.node));
+                let element = self.element(sequence, Some(ty));
+                element.size.unwrap_or_else(|| Growth::of(own(), SizeKind::Text))
+            }
+            _ => Growth::ONE,
         }
     }
 
@@ -282,7 +328,7 @@ impl Walker<'_> {
             matches!((member.name.as_str(), used.arguments.len()), ("Append", 2) | ("Insert", 3))
                 && used.arguments.last().is_some_and(|last| last.operand.node == operand.node);
         let is_sized_by_it = member.kind == MemberKind::Constructor
-            || has("PadLeft PadRight Resize EnsureCapacity GetItems", &member.name);
+            || has("PadLeft PadRight Resize EnsureCapacity GetItems SetCount", &member.name);
         (repeats || is_sized_by_it) && self.code.is_number(operand.node)
     }
 
@@ -325,6 +371,17 @@ impl Walker<'_> {
         if used.argument_operands().any(|it| it.value.is_function()) {
             return self.forget_elements(&collection.value);
         }
+        // In `queue.Enqueue(queue.Dequeue() + "x")`, the elements grow.
+        if let Some(key) = code.key(collection.node)
+            && code.has_elements(added.node)
+            && !self.is_quiet
+            && code.rebuilding(&key, added.node, &self.writes) != Rebuilding::NoLarger
+        {
+            let elements = key + "[]";
+            self.forget(&elements);
+            return self
+                .note_long_strings(&Growth::of(keys::own(&elements, false), SizeKind::Text));
+        }
         for key in collection.value.places.iter().map(|place| format!("{place}[]")) {
             // The elements of a collection that is made here are as large as what is added to it.
             let is_known = collection.value.starts_empty || self.values.contains_key(&key);
@@ -349,7 +406,11 @@ impl Walker<'_> {
     }
 
     fn add_to(&mut self, collection: &Operand, count: &Growth) {
+        if collection.value.has_no_origin() {
+            self.grow_lost_collections(count);
+        }
         for key in &collection.value.places {
+            self.note_filling(key);
             if !keys::is_local(key) && self.is_in_loop() {
                 self.assume(Assumption::OneName);
             }

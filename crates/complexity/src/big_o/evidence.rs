@@ -34,7 +34,7 @@ impl Assumption {
     /// Its kind in a snapshot, and its words.
     pub fn describe(self) -> (&'static str, &'static str) {
         match self {
-            Self::Hashing => ("hashDistribution", "hash codes are well spread"),
+            Self::Hashing => ("hashDistribution", "hash codes are well spread, and take one step"),
             Self::Amortized => {
                 ("operationSequence", "a collection's growth is spread over its additions")
             }

@@ -6,8 +6,8 @@ use sharpsight_syntax::{BinaryOp, UnaryOp};
 use super::callees::Direction;
 use super::code::steps;
 use super::values::{Operand, Value};
-use super::walker::Walker;
-use super::{Reason, StepKind};
+use super::walker::{Loop, Walker};
+use super::{Assumption, Reason, StepKind, keys};
 use crate::growth::{Factor, Growth};
 
 /// A larger constant stands for "no limit".
@@ -68,7 +68,9 @@ impl Walker<'_> {
                 if code.has_accessors(target) {
                     self.visit(target);
                 }
-                self.assignment(target, value)
+                // The value of `cache ??= []` may be the old one.
+                let assigned = self.assignment(target, value);
+                self.quietly(|walker| walker.visit(target)).either(assigned)
             }
             Bound::Unary { op, operand } => {
                 let value = self.visit(operand);
@@ -82,6 +84,11 @@ impl Walker<'_> {
                 }
                 value
             }
+            Bound::Element { receiver, .. } => {
+                self.visit(receiver);
+                code.key(id).and_then(|key| self.values.get(&key)).cloned().unwrap_or_default()
+            }
+            Bound::Spread { source, element } => self.spread(id, source, element),
             Bound::Is { value, pattern } => {
                 self.matching(value, &[pattern]);
                 Value::default()
@@ -150,7 +157,6 @@ impl Walker<'_> {
             Bound::Initializer { .. }
                 | Bound::Using { .. }
                 | Bound::UsingDeclaration { .. }
-                | Bound::Spread { .. }
                 | Bound::Deconstructed { .. }
         );
         if has_own_placeholders {
@@ -182,6 +188,13 @@ impl Walker<'_> {
         match shape {
             Bound::Initializer { .. } => Value::sized(Growth::ONE),
             Bound::Literal | Bound::Default { .. } | Bound::Throw { .. } => Value::SMALL,
+            // A variable may be given any value through its reference.
+            Bound::Ref { variable } if code.size_kind(variable).is_some() && !self.is_quiet => {
+                if let Some(key) = code.key(variable).filter(|key| keys::is_variable(key)) {
+                    self.forget(&key);
+                }
+                Value::default()
+            }
             Bound::Convert { operand, .. } => self.converted(id, parts.get(operand)),
             Bound::CastBack { result: inner, .. }
             | Bound::As { value: inner, .. }
@@ -215,15 +228,6 @@ impl Walker<'_> {
                 self.built(id, count)
             }
             Bound::Interpolation { value, .. } => Value::sized(self.printed(id, parts.get(value))),
-            Bound::Spread { source, .. } => {
-                let collection = match code.shape(source) {
-                    Bound::Enumeration { get_enumerator, .. } => code.subject(get_enumerator),
-                    _ => None,
-                };
-                let enumerator = &parts.get(source).value;
-                let size = enumerator.size.clone();
-                Value::sized(size.unwrap_or_else(|| self.size_of(collection.unwrap_or(source))))
-            }
             Bound::Enumeration { get_enumerator, .. } => {
                 let enumerator = parts.value(get_enumerator);
                 let operation = || format!("enumerating {}", code.label(id));
@@ -241,6 +245,24 @@ impl Walker<'_> {
             }
             _ => Value::default(),
         }
+    }
+
+    /// `..items`, which may call a source `Add` for each element.
+    fn spread(&mut self, id: BoundId, source: BoundId, element: BoundId) -> Value {
+        let code = self.code;
+        let collection = match code.shape(source) {
+            Bound::Enumeration { get_enumerator, .. } => code.subject(get_enumerator),
+            _ => None,
+        };
+        let collection = collection.unwrap_or(source);
+        let size = self.with_placeholder(Value::default(), |walker| walker.visit(source)).size;
+        let size = size.unwrap_or_else(|| self.size_of(collection));
+        if code.subtree(element).any(|part| code.calls_own_code(part)) {
+            self.repeating(Loop::of_call(id, size.clone(), code.label(collection)), |walker| {
+                walker.with_placeholder(Value::default(), |walker| walker.visit(element))
+            });
+        }
+        Value::sized(size)
     }
 
     /// Charges the filling of a new collection or text.
@@ -263,6 +285,10 @@ impl Walker<'_> {
         let first = self.visit(left);
         let second = self.visit(right);
         if op == BinaryOp::Coalesce || first.is_function() || second.is_function() {
+            // A delegate may come to hold one function many times.
+            if op == BinaryOp::Add {
+                self.assume(Assumption::Callbacks);
+            }
             return first.either(second);
         }
         let operands =
@@ -286,6 +312,11 @@ impl Walker<'_> {
             }
             // `1 - n` is as far from zero as `n` is.
             (BinaryOp::Subtract, _, second) if self.code.integer(left).is_some() => second,
+            (BinaryOp::Subtract, Some(a), Some(b)) if !self.is_never_negative(right, 0) => {
+                Some(a.plus(&b))
+            }
+            // To divide by a fraction is to multiply.
+            (BinaryOp::Divide, ..) if self.code.is_variable_fraction(right) => None,
             (
                 BinaryOp::Subtract
                 | BinaryOp::Divide

@@ -37,7 +37,7 @@ impl Walker<'_> {
         for function in used.argument_operands().filter(|operand| operand.value.is_function()) {
             let subject = used.operands().next().unwrap_or(function).node;
             let rounds = Loop::of_call(used.node, times.clone(), self.code.label(subject));
-            let rounds = rounds.over_data(is_for_each);
+            let rounds = rounds.over(is_for_each.then_some(subject));
             result = self.repeating(rounds, |walker| walker.run_any(&function.value, arguments));
         }
         result

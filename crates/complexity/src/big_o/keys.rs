@@ -79,7 +79,11 @@ pub fn spelled(key: &str) -> String {
 
 /// What an answer calls a size: `rows.Count`, or `rows.Count in Report.Sum`.
 pub fn size_name(var: &Var) -> String {
-    let size = spelled(&var.path) + var.kind.suffix();
+    let mut size = spelled(&var.path) + var.kind.suffix();
+    // A parameter that has been given a larger value is not the input of that name.
+    if var.path.strip_prefix('~').is_some_and(|name| name.chars().all(char::is_alphanumeric)) {
+        size.insert_str(0, "the largest ");
+    }
     match var.path.split_once(FROM_CALLEE) {
         Some((_, callee)) => format!("{size} in {callee}"),
         None => size,

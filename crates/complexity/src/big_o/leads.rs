@@ -11,10 +11,11 @@ use super::Assumption;
 use super::calls::MemberUse;
 use super::keys::{self, spelled};
 use super::library::has;
+use super::scales::Scale;
 use super::summaries::Summary;
 use super::values::Operand;
 use super::walker::Walker;
-use crate::growth::{SHARED, SizeKind};
+use crate::growth::SizeKind;
 
 /// Members that look for an element by comparing.
 const SEARCHING: &str = "Contains ContainsValue IndexOf LastIndexOf Remove";
@@ -64,19 +65,20 @@ pub struct Lead {
     pub finding: String,
     /// How many calls and conditions lie between the loop and the work. The fewer, the surer it is.
     pub distance: usize,
+    /// That of the loop's data or of what it works on, whichever is smaller.
+    scale: Scale,
 }
 
 impl Lead {
-    /// The lower it is, the more the lead matters. A request takes milliseconds, and a search
-    /// matters only if both collections are large.
+    /// The lower it is, the more the lead matters. The likely size of the data counts most.
     pub fn rank(&self) -> usize {
         let of_kind = match self.kind {
             LeadKind::Request => 0,
             LeadKind::Enumeration | LeadKind::GrownCopy | LeadKind::Search => 2,
-            LeadKind::GrownString | LeadKind::Shift => 3,
-            LeadKind::Repetition => 4,
+            LeadKind::GrownString | LeadKind::Shift => 4,
+            LeadKind::Repetition => 5,
         };
-        of_kind + self.distance
+        4 * self.scale as usize + of_kind + self.distance
     }
 }
 
@@ -85,6 +87,7 @@ impl Lead {
 pub struct Habits {
     /// The nearest request, with its distance.
     request: Option<(usize, String)>,
+    requests_in_loop: bool,
     /// The keys of the inputs that it searches, each with its distance.
     searches: Vec<(usize, String)>,
 }
@@ -114,98 +117,89 @@ impl Walker<'_> {
         result
     }
 
-    /// Notes a lead, if a loop over data from some level on repeats the current place. `work` is the
-    /// start of its finding.
-    fn note_lead(
-        &mut self,
-        level: usize,
-        kind: LeadKind,
-        node: BoundId,
-        work: &str,
-        distance: usize,
-    ) -> bool {
-        let mut around = self.loops.iter().skip(level.max(self.branches.leaving_at));
-        // A loop over a static table or over the parts of one string is short.
-        let Some(around) = around.rfind(|it| {
-            let mut sizes = it.trips.vars().into_iter();
-            it.is_over_data && sizes.any(|var| var.kind != SizeKind::Text && !is_static(&var.path))
-        }) else {
+    /// Notes a lead, if a loop over data from some level on repeats the current place.
+    fn note_lead(&mut self, level: usize, mut lead: Lead) -> bool {
+        let around = self.loops.iter().skip(level.max(self.branches.leaving_at));
+        let over_data =
+            around.filter(|it| it.trips.vars().iter().any(|var| var.kind != SizeKind::Text));
+        let scaled = over_data.filter_map(|it| Some((self.scale(it.data?), it.data?, it.branches)));
+        let Some((scale, data, branches)) = scaled.rev().min_by_key(|it| it.0) else {
             return false;
         };
-        let lead = Lead {
-            kind,
-            span: self.code.body[node].span,
-            finding: format!("{work} for each of `{}`", around.label),
-            distance: distance + self.branches.depth.saturating_sub(around.branches),
-        };
-        if !self.is_quiet && !self.is_part_of_query(node) {
+        if scale == Scale::Harmless {
+            return false;
+        }
+        lead.finding += &format!(" for each of `{}`", self.short_label(data));
+        lead.distance += self.branches.depth.saturating_sub(branches);
+        lead.scale = lead.scale.max(scale);
+        let is_part_of_query = self.unit.expression_trees.iter().any(|it| it.covers(lead.span));
+        if !self.is_quiet && !is_part_of_query && lead.scale != Scale::Harmless {
             self.estimate.leads.push(lead);
         }
         true
     }
 
-    /// Notes a lead about a place, if the loop leaves that the same in each round.
-    pub fn note_lead_on(
-        &mut self,
-        key: &str,
-        kind: LeadKind,
-        node: BoundId,
-        operation: &str,
-    ) -> bool {
-        self.note_lead_at(key, kind, node, operation, 0)
+    /// A lead at a node that still lacks its loop. `operation` is empty for an assignment.
+    fn lead(&self, kind: LeadKind, node: BoundId, operation: &str, subject: &str) -> Lead {
+        let (_, verb, _) = kind.describe();
+        let finding = match (operation, subject) {
+            ("", _) => format!("an assignment {verb} `{subject}`"),
+            (_, "") => format!("`{operation}` {verb}"),
+            _ => format!("`{operation}` {verb} `{subject}`"),
+        };
+        Lead { kind, span: self.code.body[node].span, finding, distance: 0, scale: Scale::Bulk }
     }
 
-    fn note_lead_at(
+    /// Notes a lead about the place that `subject` names, if the loop leaves that the same.
+    pub fn note_lead_on(
         &mut self,
-        key: &str,
+        subject: BoundId,
         kind: LeadKind,
         node: BoundId,
         operation: &str,
-        distance: usize,
-    ) -> bool {
-        let (_, verb, _) = kind.describe();
-        let operation = if operation.is_empty() {
-            "an assignment".to_owned()
-        } else {
-            format!("`{operation}`")
+    ) {
+        let Some(key) = self.code.key(subject).filter(|key| !keys::is_one_of_many(key)) else {
+            return;
         };
-        let work = format!("{operation} {verb} `{}`", spelled(key));
-        !keys::is_one_of_many(key)
-            && self.note_lead(self.depth_of(key), kind, node, &work, distance)
+        let is_grown = matches!(kind, LeadKind::GrownString | LeadKind::GrownCopy);
+        let scale = if is_grown { Scale::Bulk } else { self.scale(subject) };
+        let lead = Lead { scale, ..self.lead(kind, node, operation, &spelled(&key)) };
+        self.note_lead(self.depth_of(&key), lead);
     }
 
     /// Notes the request, if any, whose name starts at an offset.
     pub fn note_request_at(&mut self, node: BoundId, offset: u32) {
         if let Some(request) = self.unit.requests.iter().find(|request| request.at == offset) {
-            let work = format!("`{}` runs", request.name);
-            self.note_request(node, &work, &request.name, 0);
+            self.note_request(
+                node,
+                self.lead(LeadKind::Request, node, &request.name, ""),
+                &request.name,
+            );
         }
     }
 
-    fn note_request(&mut self, node: BoundId, work: &str, name: &str, distance: usize) {
-        if self.is_part_of_query(node) {
+    fn note_request(&mut self, node: BoundId, lead: Lead, name: &str) {
+        if self.unit.expression_trees.iter().any(|tree| tree.covers(lead.span)) {
             return;
         }
-        self.note_lead(0, LeadKind::Request, node, work, distance);
+        self.scales.fetched.insert(node);
         // What follows a `return` is skipped at times, as after a hit in a cache.
-        let distance = distance + self.distance_from_start() + usize::from(self.result.is_some());
+        let distance =
+            lead.distance + self.distance_from_start() + usize::from(self.result.is_some());
+        self.habits.requests_in_loop |= self.note_lead(0, lead);
         let request = (distance, name.to_owned());
         if distance <= MAX_DISTANCE && self.habits.request.as_ref().is_none_or(|it| request < *it) {
             self.habits.request = Some(request);
         }
     }
 
-    fn is_part_of_query(&self, node: BoundId) -> bool {
-        self.unit.expression_trees.iter().any(|tree| tree.covers(self.code.body[node].span))
-    }
-
     fn distance_from_start(&self) -> usize {
         1 + self.branches.depth
     }
 
-    fn note_search(&mut self, node: BoundId, operation: &str, key: &str, distance: usize) {
-        let is_lead = self.note_lead_at(key, LeadKind::Search, node, operation, distance);
-        let distance = distance + self.distance_from_start();
+    fn note_search(&mut self, key: &str, lead: Lead) {
+        let distance = lead.distance + self.distance_from_start();
+        let is_lead = !keys::is_one_of_many(key) && self.note_lead(self.depth_of(key), lead);
         if !is_lead
             && !keys::is_local(key)
             && !self.is_in_loop()
@@ -217,20 +211,25 @@ impl Walker<'_> {
     }
 
     pub fn inherit_habits(&mut self, used: &MemberUse, summary: &Summary) {
-        let Habits { request, searches } = &summary.habits;
+        let Habits { request, searches, .. } = &summary.habits;
         if let Some((distance, request)) = request {
-            let work = format!("`{}` runs `{request}`", self.name(used));
-            self.note_request(used.node, &work, request, *distance);
+            let lead = self.lead(LeadKind::Request, used.node, &self.name(used), request);
+            self.note_request(used.node, Lead { distance: *distance, ..lead }, request);
+            // What is fetched one by one is as large as some other collection, and no query's rows.
+            if summary.habits.requests_in_loop {
+                self.scales.fetched.remove(&used.node);
+            }
         }
-        for (distance, path) in searches {
-            if let Some(key) = self.place_at(used, &summary.estimate.parameters, path)
-                && self
-                    .values
-                    .get(&key)
-                    .and_then(|it| it.size.as_ref())
-                    .is_none_or(|it| !it.is_constant())
-            {
-                self.note_search(used.node, &self.name(used), &key, *distance);
+        for &(distance, ref path) in searches {
+            let Some(key) = self.place_at(used, &summary.estimate.parameters, path) else {
+                continue;
+            };
+            let size = self.values.get(&key).and_then(|it| it.size.as_ref());
+            if size.is_none_or(|it| !it.is_constant()) {
+                let passed = used.operands().find(|it| self.code.is_key(it.node, &key));
+                let scale = passed.map_or(Scale::Few, |it| self.scale(it.node));
+                let lead = self.lead(LeadKind::Search, used.node, &self.name(used), &spelled(&key));
+                self.note_search(&key, Lead { distance, scale, ..lead });
             }
         }
     }
@@ -247,7 +246,7 @@ impl Walker<'_> {
             && !self.is_reassigned_in_loop(&key)
         {
             let operation = code.member_name(node).unwrap_or("foreach");
-            self.note_lead_on(&key, LeadKind::Enumeration, node, operation);
+            self.note_lead_on(sequence.node, LeadKind::Enumeration, node, operation);
         }
     }
 
@@ -263,21 +262,19 @@ impl Walker<'_> {
         {
             origin = code.bare(inner);
         }
-        let is_table = collection.value.path.as_deref().is_some_and(is_static);
-        let Some(key) = code.key(origin).filter(|_| code.is_sequence(origin) && !is_table) else {
-            return;
-        };
+        let Some(key) = code.key(origin).filter(|_| code.is_sequence(origin)) else { return };
         if code.type_name(origin).contains("Span") || self.is_reassigned_in_loop(&key) {
             return;
         }
         let is_at_start =
             used.arguments.first().is_some_and(|it| code.integer(it.operand.node) == Some(0));
         if has(SEARCHING, &name) || has(MATCHING, &name) && self.compares_keys(used) {
-            self.note_search(used.node, &operation, &key, 0);
+            let lead = self.lead(LeadKind::Search, used.node, &operation, &spelled(&key));
+            self.note_search(&key, Lead { scale: self.scale(origin), ..lead });
         } else if has("RemoveAt Insert", &name) && is_at_start {
-            self.note_lead_on(&key, LeadKind::Shift, used.node, &operation);
+            self.note_lead_on(origin, LeadKind::Shift, used.node, &operation);
         } else if has(REPEATING, &name) && origin == code.bare(collection.node) {
-            self.note_lead_on(&key, LeadKind::Repetition, used.node, &operation);
+            self.note_lead_on(origin, LeadKind::Repetition, used.node, &operation);
         }
     }
 
@@ -307,9 +304,4 @@ impl Walker<'_> {
                 && span.covers(self.code.body[write.node].span)
         })
     }
-}
-
-/// Whether a path starts at a static field or property.
-fn is_static(path: &str) -> bool {
-    path.strip_prefix(SHARED).is_some_and(|name| !name.contains(' '))
 }

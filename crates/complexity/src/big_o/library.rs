@@ -89,6 +89,9 @@ const ROWS: &[Row] = &[
     row("ConcurrentStack", "Count", Receiver, Count, None),
     row("PriorityQueue", "Remove", Receiver, Nothing, Some(Elements)),
     row("ImmutableStack ImmutableQueue", "Push Enqueue", One, AddsOne, Some(Amortized)),
+    row("CollectionsMarshal", "SetCount", Arguments, AddsAll, None),
+    row("CollectionsMarshal", "GetValueRefOrAddDefault", One, AddsOne, Some(Hashing)),
+    row("String", "Join", Product, Joined, None),
     row("Random", "Shuffle NextBytes GetItems", Both, Nothing, None),
     row("Math MathF", "Pow", One, Power, None),
     row(
@@ -176,7 +179,7 @@ const ROWS: &[Row] = &[
         None,
     ),
     row(TEXT, "StartsWith EndsWith", Arguments, Nothing, None),
-    row("String", "Concat Join Format Insert PadLeft PadRight .ctor", Both, Joined, None),
+    row("String", "Concat Format Insert PadLeft PadRight .ctor", Both, Joined, None),
     row("String", "op_Equality op_Inequality Equals GetHashCode", One, Nothing, Some(Elements)),
     row(
         "*",

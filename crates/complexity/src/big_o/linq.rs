@@ -74,6 +74,9 @@ impl Walker<'_> {
         let work = work.plus(&upstream);
         let items = match name {
             "Select" => selected.path,
+            "Repeat" if data[0].value.size != Some(Growth::ONE) => {
+                data[0].value.path.clone().or(Some(format!("{SHARED}the repeated value").into()))
+            }
             _ if has(library::PROJECTING, name) => None,
             _ => source.value.items.clone(),
         };

@@ -158,10 +158,13 @@ impl Walker<'_> {
             .iter()
             .map(|measure| Counter { key: measure.key.clone(), limit: measure.extent.clone() })
             .collect();
-        let is_over_data = trips.overall() >= Factor::LINEAR
-            && trips.vars().iter().any(|var| var.kind.counts_elements())
-            && !self.goes_by_batches(round);
-        Some(Loop { shared_from, counters, is_over_data, ..Loop::new(node, trips, label) })
+        let is_stepwise = trips.overall() >= Factor::LINEAR && !self.goes_by_batches(round);
+        let counted = |id| {
+            self.code.subject_of_any(self.code.resolved(id, &self.writes), &["Count", "Length"])
+        };
+        let mut tested = round.condition.into_iter().flat_map(|it| self.code.subtree(it));
+        let data = tested.find_map(counted).filter(|_| is_stepwise);
+        Some(Loop { shared_from, counters, data, ..Loop::new(node, trips, label) })
     }
 
     /// Whether a loop counts in large steps, or up to a quotient, and so takes many elements at once.

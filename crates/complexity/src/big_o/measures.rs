@@ -254,7 +254,7 @@ impl Walker<'_> {
 
     /// Whether a number is a constant, a count, or a local that starts at one and only rises.
     /// `depth` is the number of locals that led here.
-    fn is_never_negative(&self, id: BoundId, depth: usize) -> bool {
+    pub fn is_never_negative(&self, id: BoundId, depth: usize) -> bool {
         const MAX_DEPTH: usize = 4;
         let code = self.code;
         if code.integer(id).is_some() || code.subject_of_any(id, COUNTS).is_some() {

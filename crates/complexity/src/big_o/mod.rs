@@ -15,7 +15,7 @@
 //! | `unspelled` | The calls that source does not spell, such as those of initializers |
 //! | `compiled`, `linq`, `library` | Calls of compiled members, and the table of their costs |
 //! | `recursion`, `shrinking` | The recurrence of a function that calls itself |
-//! | `leads` | The costs that a developer can mend |
+//! | `leads`, `scales` | The costs that a developer can mend, and how large their data is likely to be |
 //!
 //! `code`, `keys`, `writes`, `moves` and `rebuilding` answer the questions that need no sizes.
 
@@ -39,6 +39,7 @@ mod patterns;
 mod program;
 mod rebuilding;
 mod recursion;
+mod scales;
 mod shrinking;
 mod statements;
 mod strings;

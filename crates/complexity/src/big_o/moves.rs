@@ -98,6 +98,7 @@ impl Code<'_> {
         match self.integer(step) {
             Some(1..) => return Sign::Positive,
             Some(..=-1) => return Sign::Negative,
+            _ if self.is_variable_fraction(step) => return Sign::Unknown,
             _ => {}
         }
         let keeps_positive = |write: &Write| {

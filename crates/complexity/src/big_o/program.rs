@@ -30,6 +30,8 @@ pub struct Unit {
     pub requests: Vec<EffectCall>,
     /// What lies in these is part of one query, and is no work of this body.
     pub expression_trees: Vec<Span>,
+    /// The conditions under which it returns or throws.
+    pub guards: Vec<BoundId>,
     /// Its lambdas and local functions, in the order of their starts.
     pub functions: Vec<BoundId>,
     /// Units that may reach one another, through any implementation, have the same number.
@@ -162,9 +164,14 @@ impl<'s> Program<'s> {
         functions.sort_by_key(|&id| body[id].span.start);
         let mut requests = effects_in(cx, site.place.file, &body, |_| Vec::new());
         requests.retain(|it| matches!(it.kind, EffectKind::Database | EffectKind::Http));
-        let trees = body.descendants().filter(|&id| code.is_expression_tree(id));
-        let (expression_trees, summary) =
-            (trees.map(|id| body[id].span).collect(), OnceLock::new());
+        let guard = |id| match code.shape(id) {
+            Bound::If { condition, then, .. } if code.leaves(then) => Some(condition),
+            _ => None,
+        };
+        let guards = body.descendants().filter_map(guard).collect();
+        let expression_trees = body.descendants().flat_map(|id| code.expression_trees_at(id));
+        let expression_trees = expression_trees.map(|id| body[id].span).collect();
+        let summary = OnceLock::new();
         Ok(Unit {
             site: *site,
             body,
@@ -172,6 +179,7 @@ impl<'s> Program<'s> {
             writes,
             requests,
             expression_trees,
+            guards,
             functions,
             tangle: 0,
             summary,

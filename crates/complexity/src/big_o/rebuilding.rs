@@ -36,6 +36,7 @@ impl Code<'_> {
         }
         let multiplies = |&id: &BoundId| {
             let may_multiply = self.calls_own_code(id)
+                || self.is_outside_the_table(id)
                 || self.member_name(id).is_some_and(|name| has(MULTIPLYING, name));
             may_multiply && self.nodes_behind(id, key, writes).into_iter().any(is_own)
         };
@@ -47,6 +48,15 @@ impl Code<'_> {
         } else {
             Rebuilding::NoLarger
         }
+    }
+
+    /// Whether a node calls something such as `Path.Combine`, whose result has no known size.
+    fn is_outside_the_table(self, id: BoundId) -> bool {
+        let Bound::Call { call, .. } = self.shape(id) else { return false };
+        let owner = self.model.type_def(self.model.member(call.target.id).owner).name;
+        self.has_elements(id)
+            && !has("String Enumerable MemoryExtensions", &owner)
+            && !self.is_collection(call.target.container)
     }
 
     /// Whether a node makes a text or a collection that is larger than its parts.

@@ -107,7 +107,12 @@ impl Walker<'_> {
             let mut each = self.self_calls.iter().zip(&calls.shrinkings);
             self.additions.iter().any(|addition| addition.path == *var.path)
                 || each.any(|(call, shrinkings)| {
-                    !shrinkings.iter().any(|it| it.parameter == parameter)
+                    // On the way through linked data, `depth + 1` has no limit.
+                    let is_limited = |it: &Shrinking| {
+                        !matches!(it.how, Shrink::Towards(_))
+                            || !calls.all_shrink(|how| how == Shrink::Inward)
+                    };
+                    !shrinkings.iter().any(|it| it.parameter == parameter && is_limited(it))
                         && position.is_some_and(|it| self.may_pass_more(call, it, var))
                 })
         };
@@ -262,7 +267,7 @@ impl Walker<'_> {
     }
 
     /// Whether a parameter has a say in how often a loop runs, or a call runs its function.
-    fn loop_depends_on(&self, around: BoundId, name: &str) -> bool {
+    pub fn loop_depends_on(&self, around: BoundId, name: &str) -> bool {
         let code = self.code;
         let header = match code.shape(around) {
             Bound::While { condition, .. } | Bound::Do { condition, .. } => vec![condition],

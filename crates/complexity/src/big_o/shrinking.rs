@@ -161,7 +161,7 @@ impl Walker<'_> {
             _ => Some(code.choice(id)?.subject),
         };
         code.subtree(self.root).filter_map(test_of).any(|test| code.mentions(test, name))
-            || call.around.is_some_and(|around| code.mentions(around, name))
+            || call.around.is_some_and(|around| self.loop_depends_on(around, name))
     }
 
     /// `items[..middle]` or `text.Substring(1)`

@@ -135,9 +135,7 @@ impl Walker<'_> {
         self.charge(*node, StepKind::KnownOperation, operation, &value.deferred);
         self.note_enumeration(id, &collection);
 
-        // A batch is the mend for work that is done for each element.
-        let is_batched = code.member_name(code.resolved(*node, &self.writes)) == Some("Chunk");
-        let rounds = Loop::new(id, self.size(*node, value), label).over_data(!is_batched);
+        let rounds = Loop::new(id, self.size(*node, value), label).over(Some(*node));
         self.repeating(rounds, |walker| {
             let declared: Vec<_> =
                 code.subtree(variable).filter(|&part| code.is_declaration(part)).collect();

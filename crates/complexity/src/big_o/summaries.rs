@@ -202,6 +202,13 @@ impl Walker<'_> {
                 before.as_ref().and_then(|it| self.translated(used, parameters, it)),
             ),
         };
+        let sizes = before.iter().flat_map(Growth::vars);
+        if keys::is_local(&key)
+            && !keys::is_variable(&key)
+            && sizes.into_iter().any(|it| it.kind == SizeKind::Count)
+        {
+            self.grow_lost_collections(&amount);
+        }
         self.grow(&key, current, &amount);
     }
 

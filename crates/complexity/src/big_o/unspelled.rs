@@ -22,8 +22,18 @@ impl Code<'_> {
             Bound::Binary { left, op: BinaryOp::Add, right } if self.is_string(id) => {
                 [left, right].into_iter().filter_map(|operand| self.printer(operand)).collect()
             }
+            Bound::Call { arguments, .. } if self.prints_its_arguments(id) => {
+                arguments.iter().filter_map(|&argument| self.printer(argument)).collect()
+            }
             _ => Vec::new(),
         }
+    }
+
+    pub fn prints_its_arguments(self, call: BoundId) -> bool {
+        const PRINTING: &str = "Append AppendFormat Concat Format Write WriteLine";
+        matches!(self.shape(call), Bound::Call { .. })
+            && !self.calls_own_code(call)
+            && self.member_name(call).is_some_and(|name| has(PRINTING, name))
     }
 
     /// The `GetEnumerator` of a source class that a conversion hides behind an interface.
@@ -78,6 +88,9 @@ impl Walker<'_> {
         let bare = code.bare(operand.node);
         if has("String StringBuilder Span ReadOnlySpan", code.type_name(bare)) {
             return self.extent(bare, &operand.value);
+        }
+        if let ("Object", Some(size)) = (code.type_name(bare), &operand.value.size) {
+            return size.clone();
         }
         match code.printer(operand.node) {
             Some(member) => self.call_unspelled(id, member, operand).size.unwrap_or_default(),

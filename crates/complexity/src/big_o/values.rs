@@ -57,6 +57,11 @@ impl Value {
         !self.functions.is_empty()
     }
 
+    /// Whether no input and no code that was followed gives it.
+    pub fn has_no_origin(&self) -> bool {
+        self.path.as_ref().map_or(self.size.is_none(), |path| path.starts_with('~'))
+    }
+
     pub fn is_unknown(&self) -> bool {
         self.size.is_none() && self.path.is_none() && !self.is_function()
     }
@@ -116,6 +121,19 @@ impl Walker<'_> {
         keys::own(name, self.is_in_loop())
     }
 
+    /// The same for a place, which differs from round to round only if a loop declares it.
+    pub fn own_path_of(&self, key: &str) -> String {
+        keys::own(key, self.depth_of(key) > 0)
+    }
+
+    /// Evaluates something, and charges and changes nothing.
+    pub fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_quiet = mem::replace(&mut self.is_quiet, true);
+        let result = work(self);
+        self.is_quiet = was_quiet;
+        result
+    }
+
     pub fn operand(&mut self, node: BoundId) -> Operand {
         Operand { node, value: self.visit(node) }
     }
@@ -127,16 +145,17 @@ impl Walker<'_> {
         }
         let path = match &value.path {
             Some(path) => path.clone(),
-            None => self.own_path(&self.code.key(id).unwrap_or_else(|| self.code.label(id))).into(),
+            None => match self.code.key(id) {
+                Some(key) => self.own_path_of(&key).into(),
+                None => self.own_path(&self.code.label(id)).into(),
+            },
         };
         Growth::of(path, self.code.size_kind(id).unwrap_or(SizeKind::Count))
     }
 
     /// Evaluates an expression only for its size, and charges nothing.
     pub fn size_of(&mut self, id: BoundId) -> Growth {
-        let was_quiet = mem::replace(&mut self.is_quiet, true);
-        let value = self.visit(id);
-        self.is_quiet = was_quiet;
+        let value = self.quietly(|walker| walker.visit(id));
         self.size(id, &value)
     }
 

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use sharpsight_semantic::BoundId;
+use sharpsight_semantic::{Bound, BoundId};
 use sharpsight_syntax::BinaryOp;
 
 use super::keys::{self, spelled};
@@ -134,8 +134,13 @@ impl Walker<'_> {
             && self.values.contains_key(&key);
         let mut value = match wraps_itself {
             true => self.wrapped_again(&key, source),
-            false => self.with_placeholder(current.clone(), |walker| walker.visit(source)),
+            false => {
+                let own = Value::at(self.own_path_of(&key), self.code.size_kind(target));
+                let old = if current.is_unknown() { own } else { current.clone() };
+                self.with_placeholder(old, |walker| walker.visit(source))
+            }
         };
+        self.resize(target, &Operand { node: source, value: value.clone() });
         if !keys::is_local(&key) {
             self.lose(&Operand { node: target, value: value.clone() });
         }
@@ -145,7 +150,7 @@ impl Walker<'_> {
         {
             self.store(&key, Value::sized(limit));
         } else if let Some(added) = self.added_to_itself(target, &key, source) {
-            self.note_regrowth(target, source, &key);
+            self.note_regrowth(target, source, &current);
             let deferred = current.deferred.plus(&value.deferred);
             self.grow(&key, Value { deferred, starts_empty: false, ..current }, &added);
         } else if self.feeds_on_itself(target, &key, source, is_repeated) {
@@ -166,6 +171,24 @@ impl Walker<'_> {
         value
     }
 
+    /// Charges `builder.Length = n` or `list.Capacity = n`, if that is the assignment.
+    fn resize(&mut self, target: BoundId, amount: &Operand) {
+        let code = self.code;
+        let resized = code.subject_of_any(target, &["Length", "Capacity"]);
+        let Some(resized) = resized.filter(|&it| code.has_elements(it)) else { return };
+        let (size, current) = (self.size(amount.node, &amount.value), self.visit(resized));
+        // `builder.Length -= 1` only cuts.
+        if code
+            .contains(amount.node, |it| matches!(it, Bound::Binary { op: BinaryOp::Subtract, .. }))
+        {
+            return;
+        }
+        self.charge(target, StepKind::KnownOperation, || code.label(target), &size);
+        for place in current.places.clone() {
+            self.grow_in_all(&place, current.clone(), &size);
+        }
+    }
+
     /// Gives a place a value that is not made from its old one.
     fn replace(&mut self, target: BoundId, key: &str, current: Value, source: Operand) {
         let code = self.code;
@@ -173,7 +196,7 @@ impl Walker<'_> {
             if !current.is_unknown() {
                 self.values.insert(key.to_owned(), Value { places: Vec::new(), ..current });
             } else if !self.is_element_of_new_table(key) {
-                let own = Value::at(self.own_path(key), code.size_kind(target));
+                let own = Value::at(self.own_path_of(key), code.size_kind(target));
                 self.values.insert(key.to_owned(), own);
             }
         }
@@ -204,14 +227,18 @@ impl Walker<'_> {
         value
     }
 
-    fn note_regrowth(&mut self, target: BoundId, source: BoundId, key: &str) {
+    fn note_regrowth(&mut self, target: BoundId, source: BoundId, current: &Value) {
         let copies = self.code.is_sequence(target)
             && !self.code.type_name(target).starts_with("IEnumerable")
             && !self.code.type_name(target).starts_with("Immutable");
         if self.code.is_string(target) {
-            self.note_lead_on(key, LeadKind::GrownString, source, "");
+            // If its size is not followed, that size stands for what it grows to.
+            if current.has_no_origin() && self.is_in_loop() {
+                self.note_long_strings(&self.size(target, current));
+            }
+            self.note_lead_on(target, LeadKind::GrownString, source, "");
         } else if copies {
-            self.note_lead_on(key, LeadKind::GrownCopy, source, "");
+            self.note_lead_on(target, LeadKind::GrownCopy, source, "");
         }
     }
 
@@ -227,7 +254,8 @@ impl Walker<'_> {
         let code = self.code;
         let (own, others): (Vec<BoundId>, Vec<BoundId>) =
             self.summands(source).iter().partition(|&&summand| code.is_own(summand, key));
-        code.size_kind(target)?;
+        // An `object` may hold a string.
+        code.size_kind(target).or(code.size_kind(code.bare(source)))?;
         if own.len() == 1 && !others.is_empty() && !others.iter().any(|&it| code.mentions(it, key))
         {
             let mut added = Growth::ONE;

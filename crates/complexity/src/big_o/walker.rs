@@ -16,6 +16,7 @@ use super::calls::MemberUse;
 use super::code::Code;
 use super::leads::{Branches, Habits};
 use super::program::Unit;
+use super::scales::Scales;
 use super::shrinking::SelfCall;
 use super::summaries::{Addition, Summary};
 use super::values::Value;
@@ -39,8 +40,8 @@ pub struct Loop {
     pub label: String,
     pub counters: Vec<Counter>,
     pub is_call: bool,
-    /// Whether it goes through the elements of some data, unlike a loop that waits or tries again.
-    pub is_over_data: bool,
+    /// The collection whose elements it goes through. A loop that waits or tries again has none.
+    pub data: Option<BoundId>,
     /// How many branches are around it.
     pub branches: usize,
 }
@@ -54,12 +55,20 @@ pub struct Counter {
 
 impl Loop {
     pub fn new(node: BoundId, trips: Growth, label: String) -> Self {
-        let (shared_from, counters, is_call, is_over_data, branches) = Default::default();
-        Self { node, trips, shared_from, label, counters, is_call, is_over_data, branches }
+        Self {
+            node,
+            trips,
+            shared_from: None,
+            label,
+            counters: Vec::new(),
+            is_call: false,
+            data: None,
+            branches: 0,
+        }
     }
 
-    pub fn over_data(self, is_over_data: bool) -> Self {
-        Self { is_over_data, ..self }
+    pub fn over(self, data: Option<BoundId>) -> Self {
+        Self { data, ..self }
     }
 
     pub fn of_call(node: BoundId, trips: Growth, label: String) -> Self {
@@ -85,12 +94,15 @@ pub struct Walker<'a> {
     pub depths: FxHashMap<String, usize>,
     /// The keys whose values this pass has changed.
     pub changed: FxHashSet<String>,
-    /// Whether this pass has added to one of the next three, which an earlier place may need.
+    /// Whether this pass has found a long string, an alias or a loss, which an earlier place may need.
     pub has_learned: bool,
     pub long_strings: Vec<Var>,
     /// The key of a place, and that of one which it was given its value from.
     pub aliases: Vec<(String, String)>,
     pub lost_types: Vec<Ty>,
+    /// The collections that something holds unseen, by their keys.
+    pub held: Vec<(String, Value)>,
+    pub scales: Scales,
     pub visits: usize,
 
     // Where the walk is.
@@ -138,6 +150,8 @@ impl<'a> Walker<'a> {
             long_strings: Vec::new(),
             aliases: Vec::new(),
             lost_types: Vec::new(),
+            held: Vec::new(),
+            scales: Scales::default(),
             visits: 0,
             loops: Vec::new(),
             floor: 0,

@@ -106,6 +106,8 @@ enum Verdict {
     Failed,
     /// Some of the code that a gate is about did not load.
     Unknown,
+    /// A bound rose, and either an edit or another analyzer is the cause.
+    Undecided,
 }
 
 pub fn run(name: &str, matches: &ArgMatches, workspaces: &Workspaces, control: &Control) -> i32 {
@@ -134,6 +136,9 @@ pub fn run(name: &str, matches: &ArgMatches, workspaces: &Workspaces, control: &
     match (written, verdict) {
         (0, Verdict::Passed) => 0,
         (0, Verdict::Failed) => EXIT_GATE_FAILED,
+        (0, Verdict::Undecided) => terminal::fail(
+            &"error: the gate cannot pass, because the baseline is from another analyzer",
+        ),
         (0, Verdict::Unknown) => {
             terminal::fail(&"error: the gate cannot pass, because not all of the code loaded")
         }
@@ -301,6 +306,8 @@ fn run_compare(matches: &ArgMatches, workspaces: &Workspaces) -> Result<Outcome,
         Verdict::Unknown
     } else if comparison.regressions().next().is_some() {
         Verdict::Failed
+    } else if comparison.findings.iter().any(|finding| finding.is_undecided()) {
+        Verdict::Undecided
     } else {
         Verdict::Passed
     };

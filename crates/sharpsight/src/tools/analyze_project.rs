@@ -194,14 +194,22 @@ fn ranking(analysis: &Analysis, most: usize) -> Report<'_> {
     report
 }
 
+/// A member in a ranking. Its leads, if it has any, say more than the cause of its bound does.
 pub fn row(member: &Member) -> Row {
+    described(member, member.account.leads.is_empty())
+}
+
+pub fn described(member: &Member, explains: bool) -> Row {
     let (file, line) = (&member.location.file_path, member.location.start_line);
     let cognitive = member.cognitive_complexity.value.unwrap_or(0.0);
     let name = &member.account.name;
     let mut text = format!("{}  {name}  {file}:{line}  cognitive {cognitive}", member.verdict());
     let leads = &member.account.leads;
-    for Lead { line, finding, mend, .. } in leads.iter().take(MAX_LEADS) {
-        text += &format!("\n  line {line}: {finding}; {mend}");
+    for (position, Lead { line, finding, mend, .. }) in leads.iter().take(MAX_LEADS).enumerate() {
+        text += &format!("\n  line {line}: {finding}");
+        if position == 0 || leads[position - 1].mend != *mend {
+            text += &format!("; {mend}");
+        }
     }
     if leads.len() > MAX_LEADS {
         let mut lines: Vec<_> = leads[MAX_LEADS..].iter().map(|it| it.line).collect();
@@ -210,7 +218,7 @@ pub fn row(member: &Member) -> Row {
         text += &format!("\n  more at line {}", parts::some_of(&lines, MAX_MORE_LINES));
     }
     let explanation = member.explanation();
-    if !explanation.is_empty() {
+    if explains && !explanation.is_empty() {
         text += &format!("\n  {}", clip(&explanation, MAX_EXPLANATION_BYTES));
     }
     let json = json!({

@@ -145,7 +145,7 @@ pub fn row(finding: &Finding) -> Row {
         format!("{}: {}", name(finding.classification), finding.change()),
     ];
     let explanation = finding.member.explanation();
-    if finding.reason == sharpsight_complexity::OTHER_ANALYZER {
+    if finding.needs_new_baseline() {
         columns.push(finding.reason.to_owned());
     } else if !explanation.is_empty() {
         columns.push(explanation);

@@ -87,7 +87,7 @@ fn describe<'a>(member: Option<&'a Member>, written: &str, source: &str) -> Repo
         report.head.push(format!("{written} is no member with code in the analysis"));
         return report;
     };
-    report.head.extend(analyze_project::row(member).text.lines().map(str::to_owned));
+    report.head.extend(analyze_project::described(member, true).text.lines().map(str::to_owned));
     report.head.push(metrics_line(member));
     if let Some(whole) = member.whole() {
         let assumptions = whole.estimate.assumptions.iter();

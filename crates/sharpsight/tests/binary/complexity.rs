@@ -35,8 +35,7 @@ fn the_ranking_names_the_cause_and_evidence_places_each_step() {
             1 member
             analysisId sha256:cb86836035b5c7e65ab664bce50515f92b5b2fd8d6550b6b2cfa313b83e44e0a
             O(n · m)  Café.Count  Code.cs:3  cognitive 3
-              line 5: `List.Contains` searches `blocked` for each of `orders`; look it up in a HashSet or a Dictionary
-              `List.Contains` inside a loop over `orders`; n = orders.Count, m = blocked.Count"#]],
+              line 5: `List.Contains` searches `blocked` for each of `orders`; look it up in a HashSet or a Dictionary"#]],
     );
     let evidence = checkout.call("query_member_evidence", json!({"stableId": "Café.Count"}));
     check(
@@ -347,6 +346,14 @@ fn no_size_and_no_unspelled_call_is_taken_for_one_step() {
         SetBack O(n²) n = n
         FromAnywhere O(n) n = end
         Nodes O(n) n = the nodes that note leads to
+        Cached O(n · m) n = items.Count, m = cache.Count
+        Indented O(n · m) n = the largest depth in any call, m = the nodes that note leads to
+        Held O(n²) n = n
+        Repeated O(n · m) n = text.Length, m = n
+        Combined O(n · m) n = parts.Length, m = path.Length
+        Streamed O(n · m) n = n, m = stream.Length
+        InTuple O(n · m) n = n, m = pair.Text.Length
+        Pairs O(n) n = hex.Length
         Buckets O(n · m) n = items.Count, m = bucket.Count
     "#]]
     .assert_eq(&lines);

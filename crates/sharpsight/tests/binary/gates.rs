@@ -180,14 +180,20 @@ fn a_baseline_of_an_older_analyzer_fails_only_for_what_the_code_changed() {
     };
     let unchanged = compare();
     checkout
+        .write("Work.cs", checkout.read("Work.cs").replace("return line;", "return line ?? \"\";"));
+    let harmless = compare();
+    checkout
         .write("Work.cs", checkout.read("Work.cs").replace("order > 0", "blocked.Contains(order)"));
     expect![[r#"
         exit 0
         incomparable 1, equivalent 1
-        Work.cs:5  Line  incomparable: O(n) -> O(n²)  another analyzer made the baseline, so make that again
+        Work.cs:5  Line  incomparable: O(n) -> O(n²)  another analyzer made the baseline; make the baseline again
+        exit 1
+        incomparable 1, equivalent 1
+        Work.cs:5  Line  incomparable: O(n) -> O(n²)  the edit or another analyzer raised it; make the baseline again
         exit 2
         regression 1, incomparable 1
         Work.cs:12  Count  regression: O(n) -> O(n · m)  n = orders.Count, m = blocked.Count
-        Work.cs:5  Line  incomparable: O(n) -> O(n²)  another analyzer made the baseline, so make that again
-    "#]].assert_eq(&(unchanged + &compare()));
+        Work.cs:5  Line  incomparable: O(n) -> O(n²)  the edit or another analyzer raised it; make the baseline again
+    "#]].assert_eq(&(unchanged + &harmless + &compare()));
 }
