@@ -118,7 +118,7 @@ impl Reader<'_> {
             account: Account {
                 name: naming.short.clone(),
                 own_growth: estimate.as_ref().map(|it| it.own_growth).unwrap_or_default(),
-                leads: leads(estimate.as_ref().map_or(&[], |it| &it.leads), lines),
+                leads: leads(estimate.as_ref().map_or(&[], |it| &it.leads), lines, naming),
                 cause: cause(estimate),
                 known_part,
                 has_loop: measured.as_ref().is_some_and(|it| it.has_loop),
@@ -132,12 +132,23 @@ impl Reader<'_> {
     }
 }
 
+/// A migration runs once, so its leads rank as if their data were two scales smaller.
+const MIGRATION_PENALTY: usize = 8;
+
+/// Whether a member's namespace or type is named for migrations.
+fn is_in_migration(naming: &Naming) -> bool {
+    let name = naming.symbol.split('(').next().unwrap_or_default();
+    name.rsplit_once('.').is_some_and(|(container, _)| container.contains("Migration"))
+}
+
 /// The most pressing come first, and a line has one at most.
-fn leads(found: &[big_o::Lead], lines: &LineIndex) -> Vec<Lead> {
+fn leads(found: &[big_o::Lead], lines: &LineIndex, naming: &Naming) -> Vec<Lead> {
+    let penalty = if is_in_migration(naming) { MIGRATION_PENALTY } else { 0 };
     let mut leads = Vec::new();
     for lead in found {
         let ((kind, _, mend), line) = (lead.kind.describe(), lines.line(lead.span.start));
-        leads.push(Lead { kind, line, finding: lead.finding.clone(), mend, rank: lead.rank() });
+        let rank = lead.rank() + penalty;
+        leads.push(Lead { kind, line, finding: lead.finding.clone(), mend, rank });
     }
     leads.sort_by_key(|lead| (lead.line, lead.rank));
     leads.dedup_by_key(|lead| lead.line);

@@ -34,6 +34,9 @@ pub struct Scales {
     filled: FxHashMap<String, Scale>,
 }
 
+/// What these give is as large as a declaration, whatever the data.
+const REFLECTING: &str = "GetCustomAttributes GetProperties GetFields GetMethods GetParameters \
+                          GetConstructors GetInterfaces GetGenericArguments";
 /// So many steps are followed towards a collection's origin.
 const MAX_STEPS: usize = 16;
 
@@ -60,6 +63,7 @@ impl Walker<'_> {
             }
             at_most = at_most.max(match code.member_name(id) {
                 Some("Chunk" | "Split" | "GetValues") => Scale::Harmless,
+                Some(name) if has(REFLECTING, name) => Scale::Harmless,
                 Some("GroupBy" | "ToLookup" | "Take") => Scale::Few,
                 _ => Scale::Bulk,
             });

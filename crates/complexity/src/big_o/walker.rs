@@ -25,8 +25,8 @@ use super::{Assumption, Estimate, Obstacle, Program, Reason, Step, StepKind};
 use crate::growth::{Factor, Growth, Var};
 
 /// After these passes, a size that still grows is given a variable of its own.
-const EXACT_PASSES: usize = 3;
-const MAX_PASSES: usize = 8;
+const EXACT_PASSES: usize = 5;
+const MAX_PASSES: usize = 10;
 
 /// A loop, or a call that runs a function many times.
 #[derive(Clone)]

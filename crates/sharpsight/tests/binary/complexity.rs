@@ -391,3 +391,14 @@ fn a_lead_is_told_once_at_its_loop_with_its_mend() {
           line 12: `Leads.IsBlocked` searches `blocked` for each of `ids`; look it up in a HashSet or a Dictionary
     "#]].assert_eq(&leads);
 }
+
+#[test]
+fn a_migration_ranks_below_code_that_runs_again() {
+    let method = "public int Run(System.Collections.Generic.List<int> ids, System.Collections.Generic.List<int> old) {
+        var count = 0; foreach (var id in ids) if (old.Contains(id)) count++; return count; }";
+    let code = format!(
+        "namespace App.Migrations {{ class Early {{ {method} }} }}\nnamespace App {{ class Late {{ {method} }} }}"
+    );
+    let answer = Checkout::of(&code).call("analyze_project", json!({}));
+    assert!(answer.find("Late.Run").unwrap() < answer.find("Early.Run").unwrap(), "{answer}");
+}
