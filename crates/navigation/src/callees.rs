@@ -44,6 +44,8 @@ pub struct Callees<'s> {
     pub found: Vec<Callee<'s>>,
     /// The names of the compiled members that are used, by the full name of their type.
     pub compiled: BTreeMap<String, BTreeSet<String>>,
+    /// The same compiled members, each with the place of its first use.
+    pub compiled_sites: Vec<(Entity<'s>, Location<'s>)>,
     pub blindness: Blindness<'s>,
 }
 
@@ -60,6 +62,7 @@ pub fn find_callees<'s>(
         dispatched: FxHashSet::default(),
         found: Vec::new(),
         compiled: BTreeMap::new(),
+        compiled_sites: Vec::new(),
         unresolved: Vec::new(),
     };
     let itself = EntitySet::of(entity);
@@ -88,7 +91,8 @@ pub fn find_callees<'s>(
     walk.unresolved.sort_by_key(|site| site.location.key());
     walk.unresolved.dedup_by_key(|site| (site.location.file, site.location.line));
     let blindness = Blindness::new(entity.snapshot, walk.unresolved, gaps, |_| false);
-    Ok(Callees { found: walk.found, compiled: walk.compiled, blindness })
+    let Walk { found, compiled, compiled_sites, .. } = walk;
+    Ok(Callees { found, compiled, compiled_sites, blindness })
 }
 
 /// Refuses what has no code to read. `wanted` names what was asked for.
@@ -160,6 +164,7 @@ struct Walk<'s, 'c> {
     dispatched: FxHashSet<(Symbol, Option<Ty>)>,
     found: Vec<Callee<'s>>,
     compiled: BTreeMap<String, BTreeSet<String>>,
+    compiled_sites: Vec<(Entity<'s>, Location<'s>)>,
     unresolved: Vec<Unresolved<'s>>,
 }
 
@@ -263,6 +268,9 @@ impl<'s> Walk<'s, '_> {
             let owner = caller.related(Symbol::Type(model.member(id).owner)).full_name();
             let name = model.member_name(id, sharpsight_semantic::Qualify::Types);
             self.compiled.entry(owner).or_default().insert(name);
+            if self.compiled_sites.iter().all(|(known, _)| known.symbol != member.symbol) {
+                self.compiled_sites.push((member, Location::new(snapshot, file, found.site.start)));
+            }
         }
         None
     }

@@ -1,6 +1,6 @@
 //! An entity's name as C# spells it. Every spelling is accepted back as a selector.
 
-use sharpsight_semantic::{Model, Parameter, Qualify, Symbol, TypeId, TypeKind};
+use sharpsight_semantic::{Known, MemberKind, Model, Parameter, Qualify, Symbol, TypeId, TypeKind};
 
 use crate::entity::{Entity, name_of};
 
@@ -61,6 +61,20 @@ impl Entity<'_> {
     /// With the namespaces of its parameters' types too: `Shop.Cart.Add(System.Guid)`.
     pub fn qualified_name(&self) -> String {
         self.segments(Qualify::Namespaces).join(".") + &self.parameters(Qualify::Namespaces)
+    }
+
+    /// The id as Roslyn's `DocumentationCommentId` writes it, which ends with a method's result:
+    /// `M:Shop.Cart.Count~System.Int32`.
+    pub fn id_with_result(&self) -> Option<String> {
+        let (model, id) = (self.model(), self.id()?);
+        let has_result = |&member: &_| {
+            matches!(model.member(member).kind, MemberKind::Method | MemberKind::Operator)
+                && !model.is(model.signature(member).ty, Known::Void)
+        };
+        Some(match self.member().filter(has_result) {
+            Some(member) => format!("{id}~{}", model.result_id_text(member)),
+            None => id,
+        })
     }
 
     /// As in metadata: `Add`, `.ctor`.

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sharpsight_semantic::{
-    Access, FileId, MemberId, MemberKind, Model, Name, Qualify, Symbol, Ty, Usage,
+    Access, FileId, Known, MemberId, MemberKind, Model, Name, Qualify, Symbol, Ty, Usage,
 };
 use sharpsight_syntax::{Kind, Node, Shape};
 use sharpsight_workspace::Control;
@@ -56,6 +56,7 @@ pub fn find_symbols<'s>(
             .into_iter()
             .map(|symbol| (Rank::Exact, symbol))
             .collect(),
+        None if is_several_words(pattern) => Search { scope, query }.by_words(pattern)?,
         None if pattern.contains(['(', '<', '[', '`', ':', ' ']) => {
             let found = select::matching(scope.snapshot, pattern)
                 .ok_or_else(|| invalid(format!("`{pattern}` is not a name")))?;
@@ -90,6 +91,13 @@ pub fn find_symbols<'s>(
     let ranked = Search { scope, query }.best_first(matches);
     let exact = ranked.partition_point(|&(rank, _)| rank <= Rank::OtherCase);
     Ok(Symbols { found: ranked.into_iter().map(|(_, entity)| entity).collect(), exact, gaps })
+}
+
+/// Whether a pattern is like `Bread Oven`, and unlike `operator true`.
+fn is_several_words(pattern: &str) -> bool {
+    let is_word =
+        |word: &str| word != "operator" && word.chars().all(sharpsight_syntax::is_name_char);
+    pattern.contains(' ') && pattern.split_whitespace().all(is_word)
 }
 
 fn invalid(message: String) -> AnalysisError {
@@ -206,6 +214,17 @@ impl<'s> Search<'_, 's> {
         found
     }
 
+    /// The symbols whose names match every word. Each ranks as its worst match does.
+    fn by_words(&self, words: &str) -> Result<Vec<(Rank, Symbol)>, AnalysisError> {
+        let patterns: Vec<_> =
+            words.split_whitespace().map(NamePattern::new).collect::<Result<_, _>>()?;
+        Ok(self.declared(|symbol| {
+            let name = self.searched_name(symbol)?;
+            let worst = |so_far: Rank, word: &NamePattern| Some(so_far.max(word.rank(name)?));
+            Some((patterns.iter().try_fold(Rank::Exact, worst)?, symbol))
+        }))
+    }
+
     fn by_relation(
         &self,
         relation: &str,
@@ -213,11 +232,24 @@ impl<'s> Search<'_, 's> {
         control: &Control,
     ) -> Result<Vec<Symbol>, AnalysisError> {
         let model = self.model();
-        let wanted = spelling::type_tokens(written);
+        // In metadata, `Outer.Rack<T>` is named Outer+Rack`1.
+        let (name, arity) = match written.rsplit_once('`').map(|(name, it)| (name, it.parse())) {
+            Some((name, Ok(arity))) => (name, Some::<usize>(arity)),
+            _ => (written, None),
+        };
+        let segments = name.split('+').map(|it| it.split('`').next().unwrap_or_default());
+        let wanted = spelling::type_tokens(&segments.collect::<Vec<_>>().join("."));
         if wanted.is_empty() {
             return Err(invalid(format!("`{relation}:` needs a type after it")));
         }
-        let is_wanted = |ty: Ty| is_spelled(model, ty, &wanted);
+        let has_arity = |ty: Ty| match (arity, model.definition(ty)) {
+            (Some(arity), Some(id)) => model.type_def(id).own_type_params().len() == arity,
+            _ => true,
+        };
+        let is_wanted = |ty: Ty| match written {
+            "void" => model.is(ty, Known::Void),
+            _ => is_spelled(model, ty, &wanted) && has_arity(ty),
+        };
         // An unknown base is in no list of supertypes, but is known by the name that it was given.
         let has_supertype = |symbol: Symbol| match symbol {
             Symbol::Type(id) => {
@@ -247,9 +279,14 @@ impl<'s> Search<'_, 's> {
             "returns" => {
                 self.declared(|symbol| member(symbol).is_some_and(returns).then_some(symbol))
             }
-            "parameter-type" => {
-                self.declared(|symbol| member(symbol).is_some_and(takes).then_some(symbol))
-            }
+            "parameter-type" => self.declared(|symbol| {
+                // A primary constructor is declared by its type.
+                let id = match symbol {
+                    Symbol::Type(id) => model.primary_constructor(id),
+                    _ => member(symbol),
+                };
+                id.filter(|&id| takes(id)).map(Symbol::Member)
+            }),
             "has-attribute" => self.by_attribute(written, control)?,
             _ => {
                 let relations =

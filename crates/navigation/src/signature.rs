@@ -38,6 +38,28 @@ impl Entity<'_> {
         }
     }
 
+    /// A signature without modifiers or namespaces: `int Cart.Add(Product item)`.
+    pub fn brief_signature(&self) -> String {
+        let model = self.model();
+        let Some(id) = self.member() else {
+            // That of a variable starts with its kind.
+            let written = self.variable_signature();
+            let brief = written.as_deref().and_then(|it| it.split_once(' '));
+            return brief.map_or_else(|| self.short_name(), |(_, rest)| rest.to_owned());
+        };
+        let signature = model.signature(id);
+        let written = signature.parameters.iter().enumerate();
+        let list: Vec<_> = written.map(|(at, it)| parameter_text(model, id, at, it)).collect();
+        let (name, list) = (self.short_name(), list.join(", "));
+        let ty = model.display(signature.ty, Qualify::Types);
+        match model.member(id).kind {
+            MemberKind::Field | MemberKind::Property | MemberKind::Event => format!("{ty} {name}"),
+            MemberKind::Indexer => format!("{ty} {name}[{list}]"),
+            MemberKind::Constructor | MemberKind::Conversion => format!("{name}({list})"),
+            MemberKind::Method | MemberKind::Operator => format!("{ty} {name}({list})"),
+        }
+    }
+
     /// `local List<int> ids`, with the type that `var` stands for.
     fn variable_signature(&self) -> Option<String> {
         let (file, at) = self.declared_at?;

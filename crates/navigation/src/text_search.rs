@@ -1,18 +1,33 @@
 //! Text and regex matches in a solution's C#, markup and settings.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 use sharpsight_syntax::LineColumn;
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 use crate::entity::Entity;
-use crate::error::AnalysisError;
+use crate::error::{AnalysisError, ErrorKind};
 use crate::excerpt::{compiled_at, line_count};
 use crate::location::Location;
 use crate::pattern::invalid_regex;
 use crate::scope::Scope;
 
-pub struct TextPattern(Regex);
+/// A pattern that backtracks is given up after so many steps in one file.
+const MAX_BACKTRACKS: usize = 50_000_000;
+
+pub struct TextPattern {
+    engine: Engine,
+    /// Whether a line's later matches are given too.
+    pub gives_every_match: bool,
+}
+
+enum Engine {
+    Linear(Regex),
+    /// For look-around and back-references, which .NET's regexes have.
+    Backtracking(fancy_regex::Regex),
+}
 
 impl TextPattern {
     pub fn new(
@@ -21,16 +36,57 @@ impl TextPattern {
         is_case_sensitive: bool,
     ) -> Result<Self, AnalysisError> {
         let source = if is_regex { written.to_owned() } else { regex::escape(written) };
-        let built = RegexBuilder::new(&source)
+        let linear = RegexBuilder::new(&source)
             .case_insensitive(!is_case_sensitive)
             .multi_line(true)
             .crlf(true)
             .build();
-        built.map(Self).map_err(|error| invalid_regex(written, &error))
+        let engine = match linear {
+            Ok(regex) => Engine::Linear(regex),
+            Err(error) => fancy_regex::RegexBuilder::new(&source)
+                .case_insensitive(!is_case_sensitive)
+                .multi_line(true)
+                .crlf(true)
+                .backtrack_limit(MAX_BACKTRACKS)
+                .build()
+                .map(Engine::Backtracking)
+                .map_err(|_| invalid_regex(written, &error))?,
+        };
+        Ok(Self { engine, gives_every_match: false })
+    }
+
+    fn find_at(&self, text: &str, start: usize) -> Result<Option<Range<usize>>, AnalysisError> {
+        match &self.engine {
+            Engine::Linear(regex) => Ok(regex.find_at(text, start).map(|found| found.range())),
+            Engine::Backtracking(regex) => match regex.find_from_pos(text, start) {
+                Ok(found) => Ok(found.map(|found| found.range())),
+                Err(error) => Err(AnalysisError::new(
+                    ErrorKind::InvalidPattern,
+                    format!("`{}` backtracks too much: {error}", regex.as_str()),
+                )),
+            },
+        }
+    }
+
+    /// Each match in a file, with the line on which it starts.
+    fn ranges_in(&self, source: &SourceFile) -> Result<Vec<(u32, Range<usize>)>, AnalysisError> {
+        let (mut ranges, mut from) = (Vec::new(), Some(0));
+        while let Some(start) = from
+            && let Some(found) = self.find_at(&source.text, start)?
+        {
+            let line = source.lines().line(found.start as u32);
+            from = if self.gives_every_match && !found.is_empty() {
+                Some(found.end)
+            } else {
+                source.lines().line_span(line + 1).map(|below| below.start as usize)
+            };
+            ranges.push((line, found));
+        }
+        Ok(ranges)
     }
 }
 
-/// The first match that starts on a line.
+/// The first match that starts on a line, or any if the pattern gives every match.
 pub struct TextMatch<'s> {
     pub location: Location<'s>,
     /// All that matched, which may run over several lines.
@@ -81,7 +137,7 @@ pub fn search_text<'s>(
     files.extend(settings);
     let search = |&source: &&'s SourceFile| -> Result<_, AnalysisError> {
         control.check()?;
-        Ok(matches_in(scope, source, &pattern.0, context_lines).unwrap_or_default())
+        matches_in(scope, source, pattern, context_lines)
     };
     let by_file: Vec<_> = files.par_iter().map(search).collect::<Result<_, _>>()?;
     Ok(TextMatches { found: by_file.into_iter().flatten().collect(), gaps: scope.gaps() })
@@ -90,25 +146,24 @@ pub fn search_text<'s>(
 fn matches_in<'s>(
     scope: &Scope<'s>,
     source: &'s SourceFile,
-    regex: &Regex,
+    pattern: &TextPattern,
     context_lines: u32,
-) -> Option<Vec<TextMatch<'s>>> {
+) -> Result<Vec<TextMatch<'s>>, AnalysisError> {
     let (snapshot, text) = (scope.snapshot, &*source.text);
-    let compilation = source.compilations.iter().copied().find(|&id| scope.contains(id))?;
-    let mut next = Some(regex.find(text)?);
+    let Some(&compilation) = source.compilations.iter().find(|&&id| scope.contains(id)) else {
+        return Ok(Vec::new());
+    };
+    let mut starts = pattern.ranges_in(source)?;
+    if starts.is_empty() {
+        return Ok(Vec::new());
+    }
     let lines = source.lines();
     let last_line = line_count(text, lines);
-    let mut starts = Vec::new();
-    while let Some(found) = next {
-        let line = lines.line(found.start() as u32);
-        starts.extend((line <= last_line).then_some((line, found)));
-        next =
-            lines.line_span(line + 1).and_then(|below| regex.find_at(text, below.start as usize));
-    }
+    starts.retain(|&(line, _)| line <= last_line);
 
     let (is_generated, mut shown) = (source.looks_generated(), 0);
-    let describe = |(index, &(line, found)): (usize, &(u32, regex::Match<'s>))| {
-        let offset = found.start() as u32;
+    let describe = |(index, &(line, ref found)): (usize, &(u32, Range<usize>))| {
+        let offset = found.start as u32;
         let limit = starts.get(index + 1).map_or(last_line, |&(next, _)| next - 1);
         let around =
             line.saturating_sub(context_lines).max(shown + 1)..=(line + context_lines).min(limit);
@@ -116,8 +171,8 @@ fn matches_in<'s>(
         let numbered = |number| Some((number, &text[lines.line_span(number)?.range()]));
         TextMatch {
             location: Location::in_file(snapshot, compilation, source, offset),
-            text: found.as_str(),
-            end: lines.line_column(found.end() as u32),
+            text: &text[found.clone()],
+            end: lines.line_column(found.end as u32),
             is_generated,
             context: around.filter(|&number| number != line).filter_map(numbered).collect(),
             snapshot,
@@ -125,5 +180,5 @@ fn matches_in<'s>(
             offset,
         }
     };
-    Some(starts.iter().enumerate().map(describe).collect())
+    Ok(starts.iter().enumerate().map(describe).collect())
 }

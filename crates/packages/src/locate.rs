@@ -69,7 +69,11 @@ impl Locator<'_> {
         }
         let users = self.users(request);
         if let Some((user, package)) = used_package(&users, request)? {
-            return self.of_solution(user, package, request);
+            // A package may hold only dependencies, of which one has an assembly of its name.
+            let library = self.of_solution(user, package, request)?;
+            let is_empty = library.as_ref().is_some_and(|it| it.parts.is_empty());
+            let namesake = if is_empty { self.reference(&users, request)? } else { None };
+            return Ok(namesake.or(library));
         }
         // Only a package has a version to ask for.
         if request.version.is_some() {

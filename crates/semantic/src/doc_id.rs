@@ -61,6 +61,20 @@ impl Model {
         }
     }
 
+    /// A member's type or result, as its id would spell it.
+    pub fn result_id_text(&self, id: MemberId) -> String {
+        let mut text = String::new();
+        self.write_type(&mut text, self.signature(id).ty, Some(&self.numbered_type_params(id)));
+        text
+    }
+
+    /// The type parameters that an id counts as a method's own, with those of an extension block.
+    fn numbered_type_params(&self, id: MemberId) -> Vec<TypeParamId> {
+        let member = self.member(id);
+        let block = Some(self.type_def(member.owner)).filter(|def| def.kind == TypeKind::Extension);
+        block.iter().flat_map(|def| &def.type_params).chain(&member.type_params).copied().collect()
+    }
+
     fn member_id(&self, id: MemberId) -> String {
         let (member, signature) = (self.member(id), self.signature(id));
         let mut text = String::from(match member.kind {
@@ -79,12 +93,7 @@ impl Model {
         }
         text.push_str(&member.name.replace('.', "#"));
         let block = Some(self.type_def(member.owner)).filter(|def| def.kind == TypeKind::Extension);
-        let own: Vec<TypeParamId> = block
-            .iter()
-            .flat_map(|def| &def.type_params)
-            .chain(&member.type_params)
-            .copied()
-            .collect();
+        let own = self.numbered_type_params(id);
         if !own.is_empty() {
             let _ = write!(text, "``{}", own.len());
         }

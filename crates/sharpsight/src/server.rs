@@ -72,6 +72,9 @@ impl Server {
         if let Some(recovery) = ledger.recovery.get() {
             error.message = format!("before this call, {recovery}. Then: {}", error.message);
         }
+        if let Some(preset) = self.registry.preset() {
+            error.hint = preset.reword(&error.hint);
+        }
         let format = raw.get("format").and_then(Value::as_str);
         let output = error.render(Format::named(format));
         let Some(preset) = self.json_preset(format) else { return output };
@@ -108,12 +111,10 @@ impl Server {
         if call.is_read_only() {
             call.arguments.check_read_only()?;
         }
+        let run = listed_as.and_then(|alias| alias.run).unwrap_or(tool.run);
         let output = match shape {
-            Some((preset, Answer::Own(answer))) => {
-                let shaping = Shaping { call: &call, snapshot: None, summary: "" };
-                Output::of_json(preset.envelope(&shaping, answer(&call)?))
-            }
-            _ => (tool.run)(&call)?,
+            Some((_, Answer::Own(answer))) => Output::of_json(answer(&call)?),
+            _ => run(&call)?,
         };
         // A search that is cancelled gives what it has, which is no answer. But a call that has
         // changed something must say so.
@@ -158,6 +159,21 @@ impl Call<'_> {
         self.server.registry.preset()
     }
 
+    /// A switch of another server, which counts as on unless it is given or defaults to off.
+    pub fn is_on(&self, name: &str) -> bool {
+        self.cosmetic.get(name).is_none_or(|value| value == true)
+    }
+
+    /// A limit of another server. Without one, it is the largest number.
+    pub fn limit(&self, name: &str) -> usize {
+        self.cosmetic.get(name).and_then(Value::as_u64).map_or(usize::MAX, |count| count as usize)
+    }
+
+    /// A text that was given under another server's name for it.
+    pub fn their_text(&self, name: &str) -> Option<&str> {
+        self.cosmetic.get(name).and_then(Value::as_str).map(str::trim)
+    }
+
     /// Whether nothing may be written, and none of the repository's code run.
     pub fn is_read_only(&self) -> bool {
         self.server.registry.is_read_only()
@@ -186,7 +202,7 @@ impl Call<'_> {
     }
 
     /// The same call with one more argument, which its `next` then carries.
-    pub fn with_argument(&self, name: &str, value: &str) -> Result<Self, ToolError> {
+    pub fn with_argument(&self, name: &str, value: impl Into<Value>) -> Result<Self, ToolError> {
         self.with_arguments(self.arguments.with(name, value))
     }
 

@@ -107,13 +107,7 @@ impl Entity<'_> {
             Symbol::Type(id) if model.type_def(id).flags.contains(TypeFlags::RECORD) => {
                 EntityKind::Record
             }
-            Symbol::Type(id) => match model.type_def(id).kind {
-                TypeKind::Class | TypeKind::Extension => EntityKind::Class,
-                TypeKind::Struct => EntityKind::Struct,
-                TypeKind::Interface => EntityKind::Interface,
-                TypeKind::Enum => EntityKind::Enum,
-                TypeKind::Delegate => EntityKind::Delegate,
-            },
+            Symbol::Type(id) => kind_of_type(model.type_def(id).kind),
             Symbol::Member(id) => match model.member(id).kind {
                 MemberKind::Field => EntityKind::Field,
                 MemberKind::Method => EntityKind::Method,
@@ -134,6 +128,22 @@ impl Entity<'_> {
 
     /// Whether it is what a request means by one of the [`KINDS`].
     pub fn is_a(&self, word: &str) -> bool {
-        word == self.kind().name() || (word == ANY_TYPE && self.is_type())
+        // A record is a class or a struct too.
+        let of_type = match self.symbol {
+            Symbol::Type(id) => Some(kind_of_type(self.model().type_def(id).kind)),
+            _ => None,
+        };
+        word == self.kind().name()
+            || of_type.is_some_and(|it| word == ANY_TYPE || word == it.name())
+    }
+}
+
+fn kind_of_type(kind: TypeKind) -> EntityKind {
+    match kind {
+        TypeKind::Class | TypeKind::Extension => EntityKind::Class,
+        TypeKind::Struct => EntityKind::Struct,
+        TypeKind::Interface => EntityKind::Interface,
+        TypeKind::Enum => EntityKind::Enum,
+        TypeKind::Delegate => EntityKind::Delegate,
     }
 }

@@ -55,6 +55,11 @@ pub fn select<'s>(
     if matches.is_empty() {
         matches = Aliases::named(snapshot, written).entities();
     }
+    if matches.is_empty()
+        && let Some(owner) = owner_of_accessor(written).as_deref().and_then(Selector::parse)
+    {
+        matches = nearest_to(&scope, owner.matches(snapshot));
+    }
     match matches[..] {
         [only] => Ok(only),
         [] => Err(not_found(snapshot, written, &selector)),
@@ -68,6 +73,30 @@ pub fn select<'s>(
             Err(ambiguity(written, &distinct(matches)))
         }
     }
+}
+
+/// The id of the property, indexer or event that an accessor's id belongs to: `P:Cart.Total` for
+/// `M:Cart.set_Total(System.Int32)`.
+fn owner_of_accessor(id: &str) -> Option<String> {
+    let id = id.strip_prefix("M:")?.split('~').next()?;
+    let (dotted, list) = id.split_once('(').unwrap_or((id, ")"));
+    let (ty, accessor) = dotted.rsplit_once('.')?;
+    let (verb, name) = accessor.split_once('_')?;
+    let list = list.strip_suffix(')')?;
+    let indexes = match verb {
+        "add" | "remove" => return Some(format!("E:{ty}.{name}")),
+        "get" => list,
+        // The last parameter is the value, whose type may hold commas of its own.
+        "set" => {
+            let parameters = spelling::split_outside_brackets(list, ',')?;
+            list.strip_suffix(parameters.last()?)?.trim_end_matches(',')
+        }
+        _ => return None,
+    };
+    Some(match indexes {
+        "" => format!("P:{ty}.{name}"),
+        _ => format!("P:{ty}.{name}({indexes})"),
+    })
 }
 
 /// The symbols that a spelling or an id matches, for a search. Other text gives `None`.

@@ -189,7 +189,7 @@ fn split_operator(name: &str) -> (&str, Option<String>) {
 }
 
 /// Splits at each separator that no bracket encloses. Unbalanced brackets give `None`.
-fn split_outside_brackets(text: &str, separator: char) -> Option<Vec<&str>> {
+pub(super) fn split_outside_brackets(text: &str, separator: char) -> Option<Vec<&str>> {
     let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0usize);
     for (at, c) in text.char_indices() {
         match c {

@@ -75,6 +75,9 @@ fn dispatch(matches: &ArgMatches) -> Result<i32, String> {
     let is_confined = registry.preset() == Some(Preset::Complexity);
     let timeout = limit(matches, &TIMEOUT, is_confined)?.map(Duration::from_secs);
     let options = workspace_options(matches, is_confined)?;
+    if let Some(root) = options.root.as_ref().filter(|root| is_confined && !root.is_dir()) {
+        return Err(format!("--root {} is no folder", root.display()));
+    }
     match matches.subcommand() {
         Some((hook::NAME, own)) => {
             hook::run(own, options, timeout);

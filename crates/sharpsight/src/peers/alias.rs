@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::Shaping;
+use crate::answer::Output;
 use crate::error::ToolError;
 use crate::registry::{Kind, Tool};
 use crate::server::Call;
@@ -18,7 +19,13 @@ pub struct Alias {
     /// What its preset lists, where the tool's own description would mislead.
     pub description: Option<&'static str>,
     pub answer: Answer,
+    /// What runs in place of the tool under the preset, where their arguments mean more than ours.
+    pub run: Option<Run>,
+    /// The fields of its answer with their types, where they are not the tool's.
+    pub fields: Option<&'static [(&'static str, &'static str)]>,
 }
+
+type Run = fn(&Call) -> Result<Output, ToolError>;
 
 /// How a tool answers under its server's preset.
 #[derive(Clone, Copy)]
@@ -26,7 +33,7 @@ pub enum Answer {
     Ours,
     /// From a page of our JSON. An array comes out as it is, and a string as plain text.
     Reshaped(fn(&Shaping, Value) -> Value),
-    /// In place of our tool, where the two answers have too little in common.
+    /// The whole answer, made from the libraries' results.
     Own(fn(&Call) -> Result<Value, ToolError>),
 }
 
@@ -36,7 +43,16 @@ impl Alias {
         tool: &'static str,
         parameters: &'static [&'static [Parameter]],
     ) -> Self {
-        Self { name, tool, parameters, implies: &[], description: None, answer: Answer::Ours }
+        Self {
+            name,
+            tool,
+            parameters,
+            implies: &[],
+            description: None,
+            answer: Answer::Ours,
+            run: None,
+            fields: None,
+        }
     }
 
     /// A tool that has the same name as ours.
@@ -58,6 +74,14 @@ impl Alias {
 
     pub const fn answered_by(self, answer: fn(&Call) -> Result<Value, ToolError>) -> Self {
         Self { answer: Answer::Own(answer), ..self }
+    }
+
+    pub const fn run_by(self, run: Run) -> Self {
+        Self { run: Some(run), ..self }
+    }
+
+    pub const fn with_fields(self, fields: &'static [(&'static str, &'static str)]) -> Self {
+        Self { fields: Some(fields), ..self }
     }
 
     pub fn target(&self) -> Option<&'static Tool> {
@@ -98,6 +122,8 @@ pub enum Meaning {
 /// The other servers select a symbol by several arguments.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Part {
+    /// A documentation id, which wins over any place that is given beside it.
+    Id,
     Name,
     /// The type that declares `Name`, or that is itself meant.
     Owner,

@@ -106,7 +106,10 @@ impl Vocabulary {
             let typed = |kind| Argument::new(parameter.name, kind, "").coerce(value);
             match parameter.meaning {
                 Meaning::Ours(own) => put(&mut ours, name, own, self.within_lists(own, value))?,
-                Meaning::Selects(part) => parts.push((part, parameter.name, typed(part.kind())?)),
+                Meaning::Selects(part) => {
+                    cosmetic.insert(name.clone(), typed(part.kind())?);
+                    parts.push((part, parameter.name, typed(part.kind())?));
+                }
                 Meaning::Converted(kind, convert) => {
                     cosmetic.insert(name.clone(), typed(kind)?);
                     conversions.push((convert, typed(kind)?));
@@ -185,6 +188,7 @@ impl Part {
 
     pub fn description(self) -> &'static str {
         match self {
+            Self::Id => "A documentation id, which wins over a place",
             Self::Name => "A symbol's name or documentation id",
             Self::Owner => "A type's name",
             Self::Signature => "An overload's parameter types, as (int, string)",
@@ -200,6 +204,9 @@ fn selector(parts: &[(Part, &str, Value)]) -> Result<String, ToolError> {
         let (_, _, value) = parts.iter().find(|(part, ..)| *part == wanted)?;
         Some(value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned()))
     };
+    if let Some(id) = get(Part::Id) {
+        return Ok(id);
+    }
     let name = match (get(Part::Owner), get(Part::Name)) {
         (Some(owner), Some(name)) => Some(format!("{owner}.{name}")),
         (owner, name) => owner.or(name),

@@ -191,7 +191,7 @@ fn as_list(value: &Value) -> Vec<Value> {
 
 /// The checked arguments of one call.
 pub struct Arguments {
-    tool: &'static Tool,
+    pub tool: &'static Tool,
     given: Map<String, Value>,
 }
 
@@ -247,7 +247,7 @@ impl Arguments {
         })
     }
 
-    pub fn with(&self, name: &str, value: &str) -> Self {
+    pub fn with(&self, name: &str, value: impl Into<Value>) -> Self {
         let mut given = self.given.clone();
         given.insert(name.to_owned(), value.into());
         Self { tool: self.tool, given }

@@ -32,7 +32,8 @@ fn entries(registry: &Registry, left_out: &[&str], structured: bool) -> Vec<Valu
         }
         let has_our_fields = matches!(rows[0].answer, Answer::Ours)
             && registry.preset().is_some_and(|it| !it.wraps());
-        let output = structured.then(|| output(if has_our_fields { tool.fields } else { &[] }));
+        let fields = rows[0].fields.unwrap_or(if has_our_fields { tool.fields } else { &[] });
+        let output = structured.then(|| output(fields));
         entry(rows[0].name, description, tool, read_only, input(&arguments), output)
     });
     let ours = registry.listed_tools().map(|tool| {
@@ -159,7 +160,9 @@ fn property(argument: &Argument) -> Value {
 /// No field is required, so that a summary and an error also conform. `next` is an object or null,
 /// which a flat schema cannot say, so it is left open, as are the items of a list.
 fn output(fields: &[(&str, &str)]) -> Value {
+    // A field with no type named may be null.
+    let schema = |ty: &str| if ty.is_empty() { json!({}) } else { json!({"type": ty}) };
     let properties: Map<_, _> =
-        fields.iter().map(|&(name, ty)| (name.into(), json!({"type": ty}))).collect();
+        fields.iter().map(|&(name, ty)| (name.into(), schema(ty))).collect();
     json!({"type": "object", "properties": properties})
 }

@@ -34,7 +34,7 @@ pub const TOOL: Tool = Tool {
             Argument::new(
                 "responseMode",
                 Kind::OneOf(&["ranking", "summary", "full"]),
-                "Default ranking; the others are JSON",
+                "ranking is text; the others are JSON",
             )
             .unlisted(),
             Argument::new(

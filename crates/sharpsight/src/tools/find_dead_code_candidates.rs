@@ -1,9 +1,12 @@
 //! `find_dead_code_candidates`: what nothing reaches, or what keeps one symbol alive.
 
+use std::path::Path;
+
 use serde_json::{Map, Value, json};
 use sharpsight_analysis::graph::{Graph, NodeId};
 use sharpsight_analysis::{Candidate, DeadCodeQuery, Keeper, Liveness};
 use sharpsight_navigation::{Entity, Scope};
+use sharpsight_vfs::path;
 use sharpsight_workspace::Snapshot;
 
 use super::parts;
@@ -94,10 +97,7 @@ fn candidates<'s>(
     query: &DeadCodeQuery,
     liveness: &Liveness<'_, 's>,
 ) -> Result<Report<'s>, ToolError> {
-    let scope = Scope::of_project(snapshot, call.arguments.text("project"))?;
-    let mut found = liveness.candidates();
-    found.retain(|candidate| is_wanted(call, &scope, candidate.entity));
-    found.sort_by_key(|candidate| candidate.doubt.is_some());
+    let found = wanted(call, snapshot, liveness)?;
     let origin = |candidate: &Candidate<'s>| parts::origin(candidate.entity.location());
 
     let mut report = Report::default();
@@ -117,16 +117,34 @@ fn candidates<'s>(
     let projects = snapshot.solution().projects.iter();
     report.set("projectsScanned", projects.filter(|it| !it.compilations.is_empty()).count());
 
-    let idle = liveness.idle_registrations()?.into_iter();
-    let idle: Vec<_> = idle
-        .map(|it| format!("{} at {}:{}", it.service, it.location.file, it.location.line))
-        .collect();
+    let idle = idle_registrations(liveness)?;
     if !idle.is_empty() {
         let names = parts::some_of(&idle, MAX_NAMED);
         report.notes.push(format!("registered for dead code alone: {names}"));
     }
     report.set("registrationsWithOnlyDeadConsumers", idle);
     Ok(report)
+}
+
+/// The candidates that the call's arguments keep, those of high confidence first.
+pub fn wanted<'s>(
+    call: &Call,
+    snapshot: &Snapshot,
+    liveness: &Liveness<'_, 's>,
+) -> Result<Vec<Candidate<'s>>, ToolError> {
+    let scope = Scope::of_project(snapshot, call.arguments.text("project"))?;
+    let mut found = liveness.candidates();
+    found.retain(|candidate| is_wanted(call, &scope, candidate.entity));
+    found.sort_by_key(|candidate| candidate.doubt.is_some());
+    Ok(found)
+}
+
+/// Names the registrations whose consumers are all dead.
+pub fn idle_registrations(liveness: &Liveness) -> Result<Vec<String>, ToolError> {
+    let idle = liveness.idle_registrations()?.into_iter();
+    Ok(idle
+        .map(|it| format!("{} at {}:{}", it.service, it.location.file, it.location.line))
+        .collect())
 }
 
 fn is_wanted(call: &Call, scope: &Scope, entity: Entity) -> bool {
@@ -137,9 +155,12 @@ fn is_wanted(call: &Call, scope: &Scope, entity: Entity) -> bool {
     let projects = scope.named_projects();
     let is_in_scope = projects.is_empty() || projects.iter().any(|it| it.name == at.project);
     let file = at.file.to_lowercase();
+    let full_path = path::join(&entity.snapshot.solution().directory, at.file);
+    let full_path = path::to_slashes(&full_path).to_lowercase();
     let is_excluded = call.arguments.list("excludePaths").iter().any(|part| {
         let part = part.replace('\\', "/").to_lowercase();
         file.contains(part.trim_matches(['*', '/']))
+            || Path::new(&part).is_absolute() && full_path.starts_with(part.trim_end_matches('*'))
     });
     is_of_wanted_sort && is_in_scope && !is_excluded
 }

@@ -174,7 +174,7 @@ fn note_other_code(report: &mut Report, mentions: &[Mention]) {
 }
 
 /// The shared filters go by an entry's origin. Its row is made only if it lands on the page.
-pub(super) fn entry<'a>(reference: &'a Reference) -> Entry<'a> {
+pub fn entry<'a>(reference: &'a Reference) -> Entry<'a> {
     Entry::new(parts::origin(reference.location), move || row(reference))
 }
 

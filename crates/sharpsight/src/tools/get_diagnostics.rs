@@ -69,7 +69,8 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let mut compiler_problem = None;
     if let Some(need) = need_of_compiler(call) {
         match compiler::check(call, &scope, file, need) {
-            Ok(found) => {
+            Ok(mut found) => {
+                drop_unwanted_rules(call, &mut found);
                 let mut report = report(call, "compiler", &found);
                 report.head.push("compiler, with analyzers".to_owned());
                 return call.answer(&opened, report);
@@ -82,7 +83,8 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     }
 
     let only = file.as_ref().map(std::slice::from_ref);
-    let found = quick_check(&scope, only, call.control)?;
+    let mut found = quick_check(&scope, only, call.control)?;
+    drop_unwanted_rules(call, &mut found);
     let mut report = report(call, "quick", &found);
     let limits = sharpsight_check::not_run(&scope, only);
     report.notes.extend(limits.clone());
@@ -92,6 +94,14 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         report.set("compilerProblem", problem);
     }
     call.answer(&opened, report)
+}
+
+/// With mcpRoslyn's `includeAnalyzers` off, only what the compilers and the build say is kept.
+fn drop_unwanted_rules(call: &Call, found: &mut Diagnostics) {
+    const OF_THE_BUILD: [&str; 5] = ["CS", "RZ", "MSB", "NU", "NETSDK"];
+    if !call.is_on("includeAnalyzers") {
+        found.found.retain(|it| OF_THE_BUILD.contains(&it.code.trim_end_matches(char::is_numeric)));
+    }
 }
 
 /// Gives `None` if the compiler is not to run.

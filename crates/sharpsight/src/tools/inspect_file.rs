@@ -108,7 +108,7 @@ fn add_doubts(report: &mut Report, contract: &Contract) {
     }
 }
 
-pub(super) fn row(declared: &Declared) -> Row {
+pub fn row(declared: &Declared) -> Row {
     let signature = clip(
         &declared.signature,
         if declared.kind == "field" { MAX_FIELD_BYTES } else { usize::MAX },

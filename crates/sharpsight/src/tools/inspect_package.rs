@@ -110,13 +110,14 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let snapshot = opened.as_ref().map(|opened| &*opened.snapshot);
     let locator = libraries::locator(call, snapshot)?;
     let library = libraries::find(call, snapshot, &locator, request)?.library;
-    let types: Vec<_> =
+    let mut types: Vec<_> =
         library.parts.iter().flat_map(|part| list(&part.assembly, &filter)).collect();
 
     let mut report = report_on(&library);
     for part in &library.parts {
         add_caveats(&mut report, part, request);
     }
+    limit_types(call, &mut report, &mut types);
     add_types(&mut report, &types);
     let version = files::version(library.parts.iter().filter_map(|part| part.sha256.as_deref()));
     call.answer_without_solution(report, &version)
@@ -170,6 +171,26 @@ fn add_caveats(report: &mut Report, part: &Part, request: Request) {
     if !targets.is_empty() {
         let targets = parts::some_of(&Vec::from_iter(targets), MAX_NAMED_ASSEMBLIES);
         report.notes.push(format!("{name} forwards types to {targets}"));
+    }
+}
+
+/// Applies DotSight's two limits, and says what they left out.
+fn limit_types(call: &Call, report: &mut Report, types: &mut Vec<ListedType>) {
+    let (most_types, most_members) = (call.limit("maxTypes"), call.limit("maxMembersPerType"));
+    let cut_types = types.len().saturating_sub(most_types);
+    types.truncate(most_types);
+    let mut cut_members = 0;
+    for ty in types {
+        cut_members += ty.members.len().saturating_sub(most_members);
+        ty.members.truncate(most_members);
+    }
+    if cut_types + cut_members > 0 {
+        report
+            .notes
+            .push(format!("the limits leave out {cut_types} types and {cut_members} members"));
+        report.set("omittedTypes", cut_types);
+        report.set("omittedMembers", cut_members);
+        report.complete = Some(false);
     }
 }
 

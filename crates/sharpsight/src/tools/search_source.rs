@@ -6,6 +6,7 @@ use sharpsight_navigation::{Scope, TextMatch, TextPattern, WHOLE_LINE_BYTES, sea
 use super::parts;
 use crate::answer::{Entry, List, Origin, Output, Report, Row, clip};
 use crate::error::ToolError;
+use crate::peers::Preset;
 use crate::registry::{Argument, Effects, Kind, Tool, shared};
 use crate::server::Call;
 
@@ -21,7 +22,7 @@ pub const TOOL: Tool = Tool {
     arguments: &[
         &[
             Argument::new("pattern", Kind::Text, "Text to find").required(),
-            Argument::switch("useRegex", "No lookaround"),
+            Argument::switch("useRegex", "A regex"),
             Argument::switch("caseSensitive", "Match case"),
             Argument::switch("includeGenerated", "Add generated files"),
             Argument::new(
@@ -39,13 +40,20 @@ pub const TOOL: Tool = Tool {
 };
 
 fn run(call: &Call) -> Result<Output, ToolError> {
+    search_files(call, |_| true)
+}
+
+/// Searches those files whose relative paths `is_wanted` keeps.
+pub fn search_files(call: &Call, is_wanted: impl Fn(&str) -> bool) -> Result<Output, ToolError> {
     let arguments = &call.arguments;
-    let pattern = pattern(call)?;
+    let mut pattern = pattern(call)?;
+    pattern.gives_every_match = call.preset() == Some(Preset::DotSight);
     let context_lines = arguments.integer("contextLines").unwrap_or(0) as u32;
     let opened = call.open()?;
     let scope = Scope::of_project(&opened.snapshot, arguments.text("project"))?;
     let settings = opened.snapshot.settings_files();
-    let matches = search_text(&scope, &settings, &pattern, context_lines, call.control)?;
+    let mut matches = search_text(&scope, &settings, &pattern, context_lines, call.control)?;
+    matches.found.retain(|found| is_wanted(found.location.file));
 
     let include_generated = arguments.switch("includeGenerated");
     let (shown, generated): (Vec<_>, Vec<_>) =
@@ -59,12 +67,13 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     parts::add_gaps(&mut report, &matches.gaps);
 
     // A caller who expects grep may be looking for text in other files.
-    let mut searched =
-        opened.snapshot.files().iter().chain(opened.snapshot.markup()).chain(&settings);
+    let searched = opened.snapshot.files().iter().chain(opened.snapshot.markup()).chain(&settings);
     let filter_keeps_any = searched
-        .any(|file| call.filters.keeps(Origin { file: &file.relative_path, ..Origin::default() }));
+        .map(|file| file.relative_path.as_str())
+        .any(|file| is_wanted(file) && call.filters.keeps(Origin { file, ..Origin::default() }));
     if !filter_keeps_any {
-        report.notes.push(format!("`fileFilter` keeps no file of those searched: {SEARCHED}"));
+        let filter = call.arguments.text("fileFilter").map_or("the call", |_| "`fileFilter`");
+        report.notes.push(format!("{filter} keeps no file of those searched: {SEARCHED}"));
         report.set("notSearched", true);
         report.complete = Some(false);
     } else if shown.is_empty() {

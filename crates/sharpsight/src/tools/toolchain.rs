@@ -226,7 +226,7 @@ pub fn answer<T: Send + Sync + 'static>(
     }
     report.is_final = !call.is_served();
     // Further pages name the job, so that they do not start the run again.
-    call.with_argument("job", &job.id)?.answer_without_solution(report, &job.id)
+    call.with_argument("job", job.id.as_str())?.answer_without_solution(report, &job.id)
 }
 
 /// Starts the report with a line like `failed, 4.2 s, Debug, SDK 10.0.100, job 812-1`.

@@ -43,6 +43,8 @@ mod packages;
 mod paging;
 mod patch_property;
 mod patching;
+mod preset_mcproslyn;
+mod preset_roslyn_mcp;
 mod presets;
 mod protobuf;
 mod protocol;

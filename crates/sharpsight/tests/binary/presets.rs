@@ -229,21 +229,25 @@ fn mcproslyns_tools_answer_in_its_envelope() {
         ("hover", place.clone(), "symbol xmlDocSummary signature"),
         ("workspace_symbol", json!({"query": "cart"}), "symbols/0/kind"),
         ("semantic_search", json!({"pattern": "implements:IBasket"}), "matches/0/name"),
-        ("find_implementations", id("T:Shop.IBasket"), "implementations/0/symbolId"),
-        ("find_derived_types", id("T:Shop.IBasket"), "derivedTypes/0"),
+        (
+            "find_implementations",
+            id("T:Shop.IBasket"),
+            "implementations/0/symbolId implementations/0/filePath",
+        ),
+        ("find_derived_types", id("T:Shop.IBasket"), "derivedTypes"),
         (
             "list_document_symbols",
             json!({"filePath": checkout.path("Shop/Cart.cs")}),
             "symbols/5/symbolId",
         ),
-        ("find_callers", place.clone(), "callers/0/symbol"),
-        ("find_callees", id("M:CartController.Retry(Shop.Cart)"), "callees/0/symbol"),
+        ("find_callers", place.clone(), "callers/0/caller"),
+        ("find_callees", id("M:CartController.Retry(Shop.Cart)"), "callees/0/callee"),
         ("get_compilation_errors", json!({"minimumSeverity": "All"}), "diagnostics loadFailures"),
         ("get_document_diagnostics", json!({"filePath": "Shop/Cart.cs"}), "diagnostics"),
         (
             "analyze_symbol",
             place.clone(),
-            "symbol hover references/0 implementations derivedTypes callers/0 truncated",
+            "symbol hover references/items/0 implementations derivedTypes callers/items/0 truncated",
         ),
         ("project_overview", json!({}), "solutionPath projects/2 diagnostics"),
         ("find_entrypoints", json!({}), "routes middleware hostedServices truncated"),
@@ -255,7 +259,6 @@ fn mcproslyns_tools_answer_in_its_envelope() {
             json!({"solutionPath": checkout.path("Shop.slnx")}),
             "loaded projectCount durationMs diagnostics",
         ),
-        ("echo", json!({"message": "hi"}), "text"),
     ] {
         let found = answer(&mut client, tool, arguments);
         assert!(found["summary"].is_string(), "{tool}: {found}");
@@ -265,6 +268,7 @@ fn mcproslyns_tools_answer_in_its_envelope() {
         answer(&mut client, "goto_definition", place)["result"]["definitions"][0]["filePath"],
         checkout.path("Shop/Cart.cs")
     );
+    assert_eq!(client.call("echo", json!({"message": "hi"})), "Echo: hi");
     assert_eq!(answer(&mut client, "hover", id("T:Nothing"))["error"]["code"], "SYMBOL_NOT_FOUND");
     assert_eq!(
         answer(

@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use super::{COMPILER_DIAGNOSTICS, COMPILER_FIRST, COUNT, OFF, ON, set};
+use super::{COMPILER_DIAGNOSTICS, COMPILER_FIRST, COUNT, OFF, ON, set, texts};
 use crate::peers::alias::{Alias, Parameter, Part, converted, cosmetic, renamed, same, selects};
-use crate::peers::shapes::mcproslyn::results as shape;
+use crate::peers::shapes::mcproslyn::{navigation, pages, search, solution, subject, test_map};
 use crate::registry::Kind;
 
 const PLACE: &[Parameter] = &[
@@ -12,7 +12,7 @@ const PLACE: &[Parameter] = &[
     selects("line", Part::Line),
     selects("column", Part::Column),
 ];
-const ID: &[Parameter] = &[selects("symbolId", Part::Name)];
+const ID: &[Parameter] = &[selects("symbolId", Part::Id)];
 const FILE: &[Parameter] = &[renamed("filePath", "file")];
 const FORMAT: &[Parameter] = &[same("format")];
 
@@ -61,14 +61,14 @@ const DEAD_CODE: &[Parameter] = &[
 ];
 
 pub const TOOLS: &[Alias] = &[
-    Alias::namesake("find_references", &[PLACE, ID, FORMAT]).reshaped(shape::references),
+    Alias::namesake("find_references", &[PLACE, ID, FORMAT]).answered_by(navigation::references),
     Alias::new("goto_definition", "get_symbol_detail", &[PLACE, ID, FORMAT])
-        .reshaped(shape::definitions)
+        .answered_by(navigation::definitions)
         .described(
             "Where the symbol at a place is declared: the exact overload, which grep cannot tell.",
         ),
     Alias::new("hover", "get_symbol_detail", &[PLACE, ID, FORMAT])
-        .reshaped(shape::hover)
+        .answered_by(navigation::hover)
         .described(
             "The signature and summary of the symbol at a place: the exact overload, which grep \
              cannot tell.",
@@ -77,69 +77,94 @@ pub const TOOLS: &[Alias] = &[
         "workspace_symbol",
         "find_symbols",
         &[
-            &[renamed("query", "pattern"), renamed("kinds", "kind"), same("maxResults").or("100")],
+            &[
+                renamed("query", "pattern"),
+                converted("kinds", Kind::Places, kinds),
+                same("maxResults").or("100"),
+            ],
             FORMAT,
         ],
     )
-    .reshaped(shape::workspace_symbols),
+    .answered_by(search::workspace_symbols),
     Alias::new("semantic_search", "find_symbols", &[&[same("pattern")], FORMAT])
-        .reshaped(shape::matches),
-    Alias::namesake("find_implementations", &[PLACE, ID, FORMAT]).reshaped(shape::implementations),
+        .answered_by(search::matches),
+    Alias::namesake("find_implementations", &[PLACE, ID, FORMAT])
+        .answered_by(navigation::implementations),
     Alias::new(
         "find_derived_types",
         "find_implementations",
         &[PLACE, ID, &[same("transitive").or("false")], FORMAT],
     )
-    .reshaped(shape::derived_types),
+    .answered_by(navigation::derived_types),
     Alias::new("list_document_symbols", "inspect_file", &[FILE, FORMAT])
-        .answered_by(shape::document_symbols)
+        .answered_by(search::document_symbols)
         .implying(&[("includeNonPublic", "true")]),
     Alias::namesake(
         "find_callers",
         &[PLACE, ID, &[converted("transitive", OFF, all_levels)], FORMAT],
     )
-    .reshaped(shape::callers),
+    .answered_by(navigation::callers),
     Alias::namesake("find_callees", &[PLACE, ID, &[same("maxResults").or("50")], FORMAT])
-        .reshaped(shape::callees),
+        .answered_by(navigation::callees),
     Alias::new(
         "get_compilation_errors",
         "get_diagnostics",
         &[
-            &[renamed("projectName", "project"), cosmetic("includeAnalyzers", OFF)],
+            &[renamed("projectName", "project"), cosmetic("includeAnalyzers", OFF).or("false")],
             DIAGNOSTICS,
             COMPILER_FIRST,
             FORMAT,
         ],
     )
     .described(COMPILER_DIAGNOSTICS)
-    .reshaped(shape::diagnostics),
+    .reshaped(pages::diagnostics),
     Alias::new(
         "get_document_diagnostics",
         "get_diagnostics",
         &[FILE, DIAGNOSTICS, COMPILER_FIRST, FORMAT],
     )
     .described(COMPILER_DIAGNOSTICS)
-    .reshaped(shape::diagnostics),
-    Alias::namesake("analyze_symbol", &[PLACE, ID, ANALYZE, FORMAT]).reshaped(shape::analysis),
-    Alias::namesake("project_overview", &[OVERVIEW, FORMAT]).reshaped(shape::overview),
-    Alias::namesake("find_entrypoints", &[ENTRY_POINTS, FORMAT]).reshaped(shape::entry_points),
-    Alias::namesake("find_registrations", &[REGISTRATIONS, FORMAT]).reshaped(shape::registrations),
+    .reshaped(pages::diagnostics),
+    Alias::namesake("analyze_symbol", &[PLACE, ID, ANALYZE, FORMAT])
+        .answered_by(navigation::analysis),
+    Alias::namesake("project_overview", &[OVERVIEW, FORMAT]).answered_by(solution::overview),
+    Alias::namesake("find_entrypoints", &[ENTRY_POINTS, FORMAT])
+        .answered_by(solution::entry_points),
+    Alias::namesake("find_registrations", &[REGISTRATIONS, FORMAT])
+        .answered_by(solution::registrations),
     Alias::new(
         "test_map",
         "get_test_targets",
         &[PLACE, ID, &[same("maxResults").or("10")], FORMAT],
     )
-    .reshaped(shape::test_map),
-    Alias::namesake("find_dead_code_candidates", &[DEAD_CODE, FORMAT]).reshaped(shape::dead_code),
+    .answered_by(test_map::answer),
+    Alias::namesake("find_dead_code_candidates", &[DEAD_CODE, FORMAT])
+        .answered_by(solution::dead_code),
     Alias::namesake(
         "rename_symbol",
         &[PLACE, &[same("newName"), same("applyEdits"), same("acceptRisks")], FORMAT],
     )
-    .reshaped(shape::renamed),
+    .run_by(subject::rename)
+    .reshaped(pages::renamed),
     Alias::namesake("reload_workspace", &[&[renamed("solutionPath", "solution")], FORMAT])
-        .reshaped(shape::reloaded),
-    Alias::namesake("echo", &[&[same("message")], FORMAT]),
+        .reshaped(pages::reloaded),
+    Alias::namesake("echo", &[&[same("message")], FORMAT]).answered_by(solution::echo),
 ];
+
+/// Takes Roslyn's words for kinds. Any other is left for the tool's own check.
+fn kinds(written: Value, ours: &mut Map<String, Value>) {
+    let mut kinds = Vec::new();
+    for word in texts(&written).map(str::to_lowercase) {
+        match word.as_str() {
+            "namedtype" => kinds.push("type".to_owned()),
+            "method" => kinds.extend([word, "operator".to_owned()]),
+            "property" => kinds.extend([word, "indexer".to_owned()]),
+            "local" | "parameter" | "typeparameter" | "alias" => {}
+            _ => kinds.push(word),
+        }
+    }
+    set(ours, "kind", kinds);
+}
 
 fn all_levels(is_on: Value, ours: &mut Map<String, Value>) {
     if is_on == true {

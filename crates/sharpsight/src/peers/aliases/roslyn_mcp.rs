@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::{COMPILER_DIAGNOSTICS, COMPILER_FIRST, COUNT, OFF, ON, set};
 use crate::peers::alias::{Alias, Parameter, Part, converted, cosmetic, renamed, same, selects};
+use crate::peers::shapes::roslyn_mcp::{reading, symbols};
 use crate::registry::Kind;
 
 const FILE: &[Parameter] = &[renamed("filePath", "file")];
@@ -21,6 +22,8 @@ const PAGE: &[Parameter] = &[same("offset"), same("expectedSnapshotVersion")];
 const LIST: &[Parameter] = &[same("maxResults").or("50"), cosmetic("preview", OFF)];
 const ASSEMBLY: &[Parameter] =
     &[renamed("assemblyName", "assembly"), renamed("assemblyPath", "assembly")];
+const PACKAGE: &[Parameter] =
+    &[renamed("assemblyName", "packageName"), renamed("assemblyPath", "packageName")];
 const TYPE: &[Parameter] = &[selects("fullTypeName", Part::Owner)];
 
 const LOAD: &[Parameter] = &[
@@ -36,7 +39,7 @@ const SEARCH: &[Parameter] = &[
     same("pattern"),
     same("useRegex"),
     same("caseSensitive"),
-    renamed("directoryPath", "fileFilter"),
+    converted("directoryPath", Kind::Text, |folder, ours| set(ours, "fileFilter", folder)),
     cosmetic("includeExtensions", Kind::Text),
     cosmetic("maxScanSeconds", COUNT),
     same("maxResults").or("50"),
@@ -65,10 +68,9 @@ const TEST: &[Parameter] = &[
 ];
 
 pub const TOOLS: &[Alias] = &[
-    Alias::new("load_workspace", "reload_workspace", &[WORKSPACE, LOAD]),
+    Alias::new("load_workspace", "reload_workspace", &[WORKSPACE, LOAD]).run_by(reading::load),
     Alias::new("reset_workspace", "reload_workspace", &[]),
-    Alias::new("list_projects", "project_overview", &[WORKSPACE, PAGE])
-        .implying(&[("summaryOnly", "true")]),
+    Alias::new("list_projects", "project_overview", &[WORKSPACE, PAGE]),
     Alias::new("get_project_graph", "project_overview", &[WORKSPACE, PAGE]),
     Alias::new(
         "list_nuget_packages",
@@ -82,10 +84,12 @@ pub const TOOLS: &[Alias] = &[
         "get_source_text",
         &[FILE, &[same("startLine"), converted("lineCount", COUNT, end_line)], PAGE],
     ),
-    Alias::new("get_method_body", "get_source_text", &[IN_FILE, METHOD, PAGE]),
+    Alias::new("get_method_body", "get_source_text", &[IN_FILE, METHOD, PAGE])
+        .run_by(reading::method_body),
     Alias::new("get_class_skeleton", "inspect_file", &[FILE, PAGE])
         .implying(&[("includeNonPublic", "true")]),
     Alias::new("get_code_skeleton", "inspect_file", &[&[renamed("path", "file")], PAGE])
+        .run_by(reading::skeleton)
         .implying(&[("includeNonPublic", "true")]),
     Alias::new("get_diagnostics_for_file", "get_diagnostics", &[FILE, COMPILER_FIRST, PAGE])
         .described(COMPILER_DIAGNOSTICS),
@@ -93,18 +97,21 @@ pub const TOOLS: &[Alias] = &[
         "find_symbol_definition",
         "find_symbols",
         &[&[renamed("symbolName", "pattern")], LIST, PAGE],
-    ),
+    )
+    .run_by(symbols::definitions),
     Alias::new(
         "find_symbol_definition",
         "get_symbol_detail",
         &[NAME, PLACE, &[cosmetic("maxResults", COUNT), cosmetic("preview", OFF)], PAGE],
-    ),
+    )
+    .run_by(symbols::of_file),
     Alias::new(
         "find_symbol_references",
         "find_references",
         &[NAME, PLACE, &[same("directOnly")], LIST, PAGE],
-    ),
-    Alias::new("find_usages", "find_references", &[NAME, LIST, PAGE]),
+    )
+    .run_by(symbols::of_file),
+    Alias::new("find_usages", "find_references", &[NAME, LIST, PAGE]).run_by(symbols::usages),
     Alias::namesake("find_implementations", &[NAME, &[same("transitive")], LIST, PAGE]),
     Alias::new(
         "get_call_graph",
@@ -119,21 +126,22 @@ pub const TOOLS: &[Alias] = &[
             PAGE,
         ],
     )
+    .run_by(symbols::of_file)
     .implying(&[("sections", "callers,callees")]),
-    Alias::new("search_code", "search_source", &[SEARCH, PAGE]),
-    Alias::new(
-        "explore_assembly",
-        "inspect_package",
-        &[&[renamed("assemblyName", "packageName"), renamed("assemblyPath", "packageName")], PAGE],
-    ),
+    Alias::new("search_code", "search_source", &[SEARCH, PAGE]).run_by(reading::search),
+    Alias::new("explore_assembly", "inspect_package", &[PACKAGE, PAGE]),
     Alias::new("decompile_type", "decompile", &[ASSEMBLY, TYPE, PAGE]),
-    Alias::new("get_decompiled_class_skeleton", "decompile", &[ASSEMBLY, TYPE, PAGE]),
+    Alias::new(
+        "get_decompiled_class_skeleton",
+        "inspect_package",
+        &[PACKAGE, &[renamed("fullTypeName", "typeFilter")], PAGE],
+    ),
     Alias::new(
         "get_decompiled_method_body",
         "decompile",
         &[ASSEMBLY, TYPE, &[selects("methodName", Part::Name)], PAGE],
     ),
-    Alias::namesake("rename_symbol", &[NAME, PLACE, RENAME]),
+    Alias::namesake("rename_symbol", &[NAME, PLACE, RENAME]).run_by(symbols::rename),
     Alias::namesake(
         "apply_patch",
         &[FILE, &[same("oldString"), same("newString"), same("replaceAll")]],

@@ -4,6 +4,7 @@
 pub mod context_manager;
 pub mod dotsight;
 pub mod mcproslyn;
+pub mod roslyn_mcp;
 
 use serde_json::Value;
 use sharpsight_navigation::{Entity, select};
@@ -52,20 +53,6 @@ fn entity_of<'s>(shaping: &Shaping<'s>, row: &Value) -> Option<Entity<'s>> {
     written.into_iter().find_map(|it| {
         select(shaping.snapshot?, &it, row["project"].as_str(), shaping.call.control).ok()
     })
-}
-
-/// One of the other server's own arguments.
-fn count(shaping: &Shaping, name: &str) -> usize {
-    shaping
-        .call
-        .cosmetic
-        .get(name)
-        .and_then(Value::as_u64)
-        .map_or(usize::MAX, |count| count as usize)
-}
-
-fn is_on(shaping: &Shaping, name: &str) -> bool {
-    shaping.call.cosmetic.get(name).is_none_or(|value| value == true)
 }
 
 /// Whether one of our codes says that no solution could be loaded.

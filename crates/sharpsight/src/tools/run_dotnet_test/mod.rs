@@ -113,7 +113,7 @@ fn rerun_failures(call: &Call) -> Result<Output, ToolError> {
     let mut call = call.without_arguments(&["job", "onlyFailed"])?;
     for (name, value) in &earlier.found.plan.settings {
         if call.arguments.text(name).is_none() {
-            call = call.with_argument(name, value)?;
+            call = call.with_argument(name, value.as_str())?;
         }
     }
     answer(&call, |snapshot| Plan::of_failures(&call, snapshot, &earlier.found))
