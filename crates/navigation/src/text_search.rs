@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
-use sharpsight_syntax::LineColumn;
+use sharpsight_syntax::{LineColumn, LineIndex};
 use sharpsight_workspace::{Control, Snapshot, SourceFile};
 
 use crate::entity::Entity;
@@ -20,7 +20,7 @@ const MAX_BACKTRACKS: usize = 50_000_000;
 pub struct TextPattern {
     engine: Engine,
     /// Whether a line's later matches are given too.
-    pub gives_every_match: bool,
+    gives_every_match: bool,
 }
 
 enum Engine {
@@ -55,6 +55,10 @@ impl TextPattern {
         Ok(Self { engine, gives_every_match: false })
     }
 
+    pub fn giving_every_match(self) -> Self {
+        Self { gives_every_match: true, ..self }
+    }
+
     fn find_at(&self, text: &str, start: usize) -> Result<Option<Range<usize>>, AnalysisError> {
         match &self.engine {
             Engine::Linear(regex) => Ok(regex.find_at(text, start).map(|found| found.range())),
@@ -68,17 +72,21 @@ impl TextPattern {
         }
     }
 
-    /// Each match in a file, with the line on which it starts.
-    fn ranges_in(&self, source: &SourceFile) -> Result<Vec<(u32, Range<usize>)>, AnalysisError> {
+    /// Each match in a text, with the line on which it starts. `lines` is called only after a match.
+    pub fn ranges_in<'l>(
+        &self,
+        text: &str,
+        lines: impl Fn() -> &'l LineIndex,
+    ) -> Result<Vec<(u32, Range<usize>)>, AnalysisError> {
         let (mut ranges, mut from) = (Vec::new(), Some(0));
         while let Some(start) = from
-            && let Some(found) = self.find_at(&source.text, start)?
+            && let Some(found) = self.find_at(text, start)?
         {
-            let line = source.lines().line(found.start as u32);
+            let line = lines().line(found.start as u32);
             from = if self.gives_every_match && !found.is_empty() {
                 Some(found.end)
             } else {
-                source.lines().line_span(line + 1).map(|below| below.start as usize)
+                lines().line_span(line + 1).map(|below| below.start as usize)
             };
             ranges.push((line, found));
         }
@@ -153,7 +161,7 @@ fn matches_in<'s>(
     let Some(&compilation) = source.compilations.iter().find(|&&id| scope.contains(id)) else {
         return Ok(Vec::new());
     };
-    let mut starts = pattern.ranges_in(source)?;
+    let mut starts = pattern.ranges_in(text, || source.lines())?;
     if starts.is_empty() {
         return Ok(Vec::new());
     }

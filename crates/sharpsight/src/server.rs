@@ -63,7 +63,12 @@ impl Server {
         });
         let outcome = result.as_ref().map_or_else(|error| error.code, |_| "answered");
         tracing::info!("{name}: {outcome} in {} ms", started.elapsed().as_millis());
-        let output = result.unwrap_or_else(|error| self.failure(error, raw, &ledger));
+        let output = result.unwrap_or_else(|mut error| {
+            if let Some(preset) = self.registry.preset() {
+                preset.reword(&mut error, name);
+            }
+            self.failure(error, raw, &ledger)
+        });
         Reply { output, pledge: ledger.pledge.into_inner() }
     }
 
@@ -71,9 +76,6 @@ impl Server {
     fn failure(&self, mut error: ToolError, raw: &Map<String, Value>, ledger: &Ledger) -> Output {
         if let Some(recovery) = ledger.recovery.get() {
             error.message = format!("before this call, {recovery}. Then: {}", error.message);
-        }
-        if let Some(preset) = self.registry.preset() {
-            error.hint = preset.reword(&error.hint);
         }
         let format = raw.get("format").and_then(Value::as_str);
         let output = error.render(Format::named(format));

@@ -45,9 +45,6 @@ impl Selector {
 
     /// Reads an id such as `M:Shop.Cart.Add(System.Int32)`.
     fn parse_id(written: &str) -> Option<Self> {
-        // Roslyn may end any method's id with its result, but that tells only conversions apart.
-        let is_conversion = written.contains("op_") && written.contains("plicit");
-        let written = if is_conversion { written } else { written.split('~').next()? };
         let dotted = written["M:".len()..].split(['(', '~']).next()?;
         let (path, name) = dotted.split_at(dotted.rfind('.').map_or(0, |dot| dot + 1));
         // An explicit implementation's name has its interface: `System#IDisposable#Dispose`.
@@ -137,7 +134,8 @@ impl Selector {
     /// How well it names an entity, if it does.
     fn score(&self, entity: &Entity) -> Option<Score> {
         if self.id.is_some() {
-            return (entity.id() == self.id).then_some(Score::default());
+            let is_its = entity.id() == self.id || entity.id_with_result() == self.id;
+            return is_its.then_some(Score::default());
         }
         let is_constructor = is_instance_constructor(entity);
         // `Cart` alone is the type.

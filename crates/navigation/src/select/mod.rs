@@ -78,7 +78,10 @@ pub fn select<'s>(
 /// The id of the property, indexer or event that an accessor's id belongs to: `P:Cart.Total` for
 /// `M:Cart.set_Total(System.Int32)`.
 fn owner_of_accessor(id: &str) -> Option<String> {
-    let id = id.strip_prefix("M:")?.split('~').next()?;
+    let id = id.strip_prefix("M:")?;
+    // A getter's id may end with its result. That of a local function in it goes on from there.
+    let (id, _) =
+        id.split_once('~').filter(|(_, rest)| !rest.contains(['(', '~'])).unwrap_or((id, ""));
     let (dotted, list) = id.split_once('(').unwrap_or((id, ")"));
     let (ty, accessor) = dotted.rsplit_once('.')?;
     let (verb, name) = accessor.split_once('_')?;

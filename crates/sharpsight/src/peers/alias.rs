@@ -114,8 +114,7 @@ pub enum Meaning {
     Selects(Part),
     /// Changes our arguments, once the plain ones are in place. The value has been given its type.
     Converted(Kind, fn(Value, &mut Map<String, Value>)),
-    /// Changes at most how the preset's answer is laid out, or how the other server went about its
-    /// work.
+    /// No argument of our tool. The preset's own answer may go by it.
     Cosmetic(Kind),
 }
 

@@ -5,6 +5,7 @@ mod aliases;
 mod shapes;
 mod tests;
 mod translate;
+mod wording;
 
 use serde_json::{Map, Value};
 use sharpsight_workspace::Snapshot;
@@ -78,24 +79,6 @@ impl Preset {
     /// What the server puts around each tool's result.
     pub fn envelope(self, shaping: &Shaping, result: Value) -> Value {
         if self.wraps() { shapes::mcproslyn::wrap_page(shaping, result) } else { result }
-    }
-
-    /// Puts the preset's own name in place of each tool of ours that a hint names.
-    pub fn reword(self, hint: &str) -> String {
-        let is_listed = |name: &str| self.aliases().iter().any(|alias| alias.name == name);
-        let is_word_char = |c: char| c.is_alphanumeric() || c == '_';
-        let mut hidden = false;
-        let reworded = hint.split_inclusive(|c| !is_word_char(c)).map(|piece| {
-            let word = piece.trim_end_matches(|c| !is_word_char(c));
-            if !word.contains('_') || is_listed(word) || crate::tools::named(word).is_none() {
-                return piece.to_owned();
-            }
-            let theirs = self.aliases().iter().find(|alias| alias.tool == word);
-            hidden |= theirs.is_none();
-            piece.replace(word, theirs.map_or(word, |alias| alias.name))
-        });
-        let reworded: String = reworded.collect();
-        if hidden { "Check the arguments against the message.".to_owned() } else { reworded }
     }
 
     /// One of our errors, as the server would report it.

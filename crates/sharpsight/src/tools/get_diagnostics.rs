@@ -66,10 +66,14 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         Some(written) => Some(find_checked_file(&scope, written.trim())?),
         None => None,
     };
+    let only = file.as_ref().map(std::slice::from_ref);
     let mut compiler_problem = None;
     if let Some(need) = need_of_compiler(call) {
         match compiler::check(call, &scope, file, need) {
             Ok(mut found) => {
+                if need == Need::Preferred {
+                    add_hidden_errors(&mut found, || quick_check(&scope, only, call.control))?;
+                }
                 drop_unwanted_rules(call, &mut found);
                 let mut report = report(call, "compiler", &found);
                 report.head.push("compiler, with analyzers".to_owned());
@@ -82,7 +86,6 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         }
     }
 
-    let only = file.as_ref().map(std::slice::from_ref);
     let mut found = quick_check(&scope, only, call.control)?;
     drop_unwanted_rules(call, &mut found);
     let mut report = report(call, "quick", &found);
@@ -94,6 +97,24 @@ fn run(call: &Call) -> Result<Output, ToolError> {
         report.set("compilerProblem", problem);
     }
     call.answer(&opened, report)
+}
+
+/// The compiler skips a project whose dependency has an error. The quick check does not, so its
+/// errors are added for the projects that the compiler said nothing of.
+fn add_hidden_errors<E>(
+    found: &mut Diagnostics,
+    quick: impl FnOnce() -> Result<Diagnostics, E>,
+) -> Result<(), E> {
+    if found.unchecked.is_empty() || found.found.iter().all(|it| it.severity != Severity::Error) {
+        return Ok(());
+    }
+    let mut hidden = quick()?.found;
+    hidden.retain(|it| {
+        it.severity == Severity::Error && found.found.iter().all(|told| told.project != it.project)
+    });
+    found.found.extend(hidden);
+    found.found.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
+    Ok(())
 }
 
 /// With mcpRoslyn's `includeAnalyzers` off, only what the compilers and the build say is kept.

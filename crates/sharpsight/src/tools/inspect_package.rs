@@ -84,6 +84,14 @@ pub const TOOL: Tool = Tool {
 };
 
 fn run(call: &Call) -> Result<Output, ToolError> {
+    inspect(call, |_| Ok(()))
+}
+
+/// `narrow` may drop some of the types that the call's filters keep.
+pub fn inspect(
+    call: &Call,
+    narrow: impl Fn(&mut Vec<ListedType>) -> Result<(), ToolError>,
+) -> Result<Output, ToolError> {
     let text = |name| call.arguments.text(name).map(str::trim);
     let includes_members = match call.arguments.given().get("includeMembers") {
         Some(given) => given == true,
@@ -112,6 +120,7 @@ fn run(call: &Call) -> Result<Output, ToolError> {
     let library = libraries::find(call, snapshot, &locator, request)?.library;
     let mut types: Vec<_> =
         library.parts.iter().flat_map(|part| list(&part.assembly, &filter)).collect();
+    narrow(&mut types)?;
 
     let mut report = report_on(&library);
     for part in &library.parts {
@@ -188,6 +197,7 @@ fn limit_types(call: &Call, report: &mut Report, types: &mut Vec<ListedType>) {
         report
             .notes
             .push(format!("the limits leave out {cut_types} types and {cut_members} members"));
+        report.set("truncated", true);
         report.set("omittedTypes", cut_types);
         report.set("omittedMembers", cut_members);
         report.complete = Some(false);

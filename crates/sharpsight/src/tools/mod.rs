@@ -51,7 +51,7 @@ mod hook;
 mod inline_symbol;
 pub mod inspect_context;
 pub mod inspect_file;
-mod inspect_package;
+pub mod inspect_package;
 mod jobs;
 mod libraries;
 mod move_symbol;

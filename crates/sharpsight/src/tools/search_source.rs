@@ -40,20 +40,16 @@ pub const TOOL: Tool = Tool {
 };
 
 fn run(call: &Call) -> Result<Output, ToolError> {
-    search_files(call, |_| true)
-}
-
-/// Searches those files whose relative paths `is_wanted` keeps.
-pub fn search_files(call: &Call, is_wanted: impl Fn(&str) -> bool) -> Result<Output, ToolError> {
     let arguments = &call.arguments;
     let mut pattern = pattern(call)?;
-    pattern.gives_every_match = call.preset() == Some(Preset::DotSight);
+    if call.preset() == Some(Preset::DotSight) {
+        pattern = pattern.giving_every_match();
+    }
     let context_lines = arguments.integer("contextLines").unwrap_or(0) as u32;
     let opened = call.open()?;
     let scope = Scope::of_project(&opened.snapshot, arguments.text("project"))?;
     let settings = opened.snapshot.settings_files();
-    let mut matches = search_text(&scope, &settings, &pattern, context_lines, call.control)?;
-    matches.found.retain(|found| is_wanted(found.location.file));
+    let matches = search_text(&scope, &settings, &pattern, context_lines, call.control)?;
 
     let include_generated = arguments.switch("includeGenerated");
     let (shown, generated): (Vec<_>, Vec<_>) =
@@ -67,13 +63,12 @@ pub fn search_files(call: &Call, is_wanted: impl Fn(&str) -> bool) -> Result<Out
     parts::add_gaps(&mut report, &matches.gaps);
 
     // A caller who expects grep may be looking for text in other files.
-    let searched = opened.snapshot.files().iter().chain(opened.snapshot.markup()).chain(&settings);
+    let mut searched =
+        opened.snapshot.files().iter().chain(opened.snapshot.markup()).chain(&settings);
     let filter_keeps_any = searched
-        .map(|file| file.relative_path.as_str())
-        .any(|file| is_wanted(file) && call.filters.keeps(Origin { file, ..Origin::default() }));
+        .any(|file| call.filters.keeps(Origin { file: &file.relative_path, ..Origin::default() }));
     if !filter_keeps_any {
-        let filter = call.arguments.text("fileFilter").map_or("the call", |_| "`fileFilter`");
-        report.notes.push(format!("{filter} keeps no file of those searched: {SEARCHED}"));
+        report.notes.push(format!("`fileFilter` keeps no file of those searched: {SEARCHED}"));
         report.set("notSearched", true);
         report.complete = Some(false);
     } else if shown.is_empty() {
@@ -82,7 +77,7 @@ pub fn search_files(call: &Call, is_wanted: impl Fn(&str) -> bool) -> Result<Out
     call.answer(&opened, report)
 }
 
-fn pattern(call: &Call) -> Result<TextPattern, ToolError> {
+pub fn pattern(call: &Call) -> Result<TextPattern, ToolError> {
     let written = call.arguments.text("pattern").unwrap_or_default();
     let is_regex = call.arguments.switch("useRegex");
     TextPattern::new(written, is_regex, call.arguments.switch("caseSensitive")).map_err(|error| {

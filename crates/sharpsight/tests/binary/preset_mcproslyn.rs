@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Checkout, Client, field_of_each, project};
+use crate::harness::{Checkout, Client, field_of_each, project, reference, solution};
 
 const BAKERY: &str = "namespace Bakery;
 public interface IOven { int Bake(string what); }
@@ -99,6 +99,7 @@ fn severities_codes_and_hints_are_its_own() {
         ("find_callers", json!({"symbolId": "M:Zzz.Qqq"}), "SYMBOL_NOT_FOUND"),
         ("semantic_search", json!({"pattern": "derives-from:Zzz"}), "SYMBOL_NOT_FOUND"),
         ("find_references", json!({}), "POSITION_INVALID"),
+        ("hover", json!({"symbolId": "M:A.M~System.Int32.Local"}), "SYMBOL_NOT_FOUND"),
     ] {
         let error = &answer(&mut client, tool, arguments)["error"];
         assert_eq!(error["code"], code, "{tool}");
@@ -153,4 +154,19 @@ fn each_id_position_and_kind_that_it_prints_is_taken_back() {
             assert_eq!(found["symbols"][0], *symbol, "seed {seed}");
         }
     }
+}
+
+#[test]
+fn an_error_in_a_dependency_hides_no_error_above_it() {
+    let Some(checkout) = Checkout::with_packages() else { return };
+    checkout.write("All.slnx", solution(&["Lib", "App"]));
+    checkout.write("Lib/Lib.csproj", project(""));
+    checkout.write("Lib/A.cs", "public class A { int M() => missing; }");
+    checkout.write("App/App.csproj", project(&reference("Lib")));
+    checkout.write("App/B.cs", "class B { int M() => \"one\"; }");
+    checkout.dotnet(&["restore"]);
+    let mut client = checkout.serve(&["--tools", "mcproslyn"]);
+    let found = result(&mut client, "get_compilation_errors", json!({}));
+    assert_eq!(found["mode"], "compiler");
+    assert_eq!(field_of_each(&found["diagnostics"], "code"), ["CS0029", "CS0103"]);
 }

@@ -69,7 +69,10 @@ fn a_search_keeps_to_its_folder_and_extensions_and_looks_around() {
     let search = |arguments, expected| check(&checkout, "search_code", arguments, expected);
     search(json!({"pattern": "Oven", "directoryPath": checkout.path("App")}), "Baker.cs !More.cs");
     search(json!({"pattern": "Oven", "includeExtensions": ".json"}), "appsettings.json !Baker.cs");
-    search(json!({"pattern": "Oven", "includeExtensions": ".md"}), "incomplete");
+    checkout.write("notes.md", "Heat");
+    search(json!({"pattern": "Heat"}), "Draft.cs !notes.md");
+    search(json!({"pattern": "Heat", "includeExtensions": "*"}), "Draft.cs notes.md");
+    search(json!({"pattern": "Heat", "colour": "red"}), "search_code directoryPath !search_source");
     search(json!({"pattern": "(?<=Oven)Gl(?!ass)", "useRegex": true}), "More.cs !Oven.cs");
 }
 
@@ -92,4 +95,21 @@ fn a_rename_keeps_to_its_file_and_scope() {
     assert!(!checkout.read("Lib/Oven.cs").contains("Roast"));
     check(&checkout, "rename_symbol", rename("App/Baker.cs", "Bake", "project"), "renamed");
     assert!(checkout.read("App/Baker.cs").contains("void Roast(Oven oven) => oven.Bake();"));
+}
+
+#[test]
+fn a_generic_type_is_told_from_its_namesake() {
+    let checkout = bakery();
+    checkout
+        .write("Lib/Box.cs", "class Box { void Get() { } }\nclass Box<T> { void Get<U>() { } }");
+    for (name, place) in
+        [("Box", "Box.cs:1:7"), ("Box.Get", "Box.cs:1:18"), ("Box<T>.Get<U>", "Box.cs:2:21")]
+    {
+        let arguments = json!({"filePath": "Lib/Box.cs", "symbolName": name});
+        check(&checkout, "find_symbol_references", arguments, place);
+    }
+    let skeleton = |name| json!({"assemblyName": "System.Collections", "fullTypeName": name});
+    let tool = "get_decompiled_class_skeleton";
+    check(&checkout, tool, skeleton("System.Collections.Generic.Stack`1"), "Push !MoveNext");
+    check(&checkout, tool, skeleton("System.Collections.Generic.Stac"), "symbol_not_found");
 }

@@ -42,8 +42,18 @@ fn any_of(queries: Value, ours: &mut Map<String, Value>) {
         [only] => only.to_owned(),
         ref several => format!(
             "/{}/",
-            several.iter().map(|query| regex::escape(query)).collect::<Vec<_>>().join("|")
+            several
+                .iter()
+                .map(|query| regex::escape(simple_name(query)))
+                .collect::<Vec<_>>()
+                .join("|")
         ),
     };
     set(ours, "pattern", pattern);
+}
+
+/// A regex is tried on simple names alone, so `Shop.Cart.Add(int)` is searched for as `Add`.
+fn simple_name(query: &str) -> &str {
+    let dotted = query.split(['(', '<']).next().unwrap_or(query);
+    dotted.rsplit('.').next().unwrap_or(dotted)
 }

@@ -24,6 +24,7 @@ const DIAGNOSTICS: &[Parameter] = &[
     converted("minimumSeverity", Kind::Text, minimum_severity),
     same("includeGenerated"),
     same("excludeDiagnosticCodes"),
+    cosmetic("excludeDiagnosticSources", Kind::Places),
 ];
 
 const ANALYZE: &[Parameter] = &[
@@ -157,7 +158,7 @@ fn kinds(written: Value, ours: &mut Map<String, Value>) {
     for word in texts(&written).map(str::to_lowercase) {
         match word.as_str() {
             "namedtype" => kinds.push("type".to_owned()),
-            "method" => kinds.extend([word, "operator".to_owned()]),
+            "method" => kinds.extend([word, "operator".into(), "constructor".into()]),
             "property" => kinds.extend([word, "indexer".to_owned()]),
             "local" | "parameter" | "typeparameter" | "alias" => {}
             _ => kinds.push(word),

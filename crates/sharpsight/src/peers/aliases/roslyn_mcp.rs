@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::{COMPILER_DIAGNOSTICS, COMPILER_FIRST, COUNT, OFF, ON, set};
 use crate::peers::alias::{Alias, Parameter, Part, converted, cosmetic, renamed, same, selects};
-use crate::peers::shapes::roslyn_mcp::{reading, symbols};
+use crate::peers::shapes::roslyn_mcp::{reading, search, symbols};
 use crate::registry::Kind;
 
 const FILE: &[Parameter] = &[renamed("filePath", "file")];
@@ -128,14 +128,15 @@ pub const TOOLS: &[Alias] = &[
     )
     .run_by(symbols::of_file)
     .implying(&[("sections", "callers,callees")]),
-    Alias::new("search_code", "search_source", &[SEARCH, PAGE]).run_by(reading::search),
+    Alias::new("search_code", "search_source", &[SEARCH, PAGE]).run_by(search::in_folder),
     Alias::new("explore_assembly", "inspect_package", &[PACKAGE, PAGE]),
     Alias::new("decompile_type", "decompile", &[ASSEMBLY, TYPE, PAGE]),
     Alias::new(
         "get_decompiled_class_skeleton",
         "inspect_package",
-        &[PACKAGE, &[renamed("fullTypeName", "typeFilter")], PAGE],
-    ),
+        &[PACKAGE, &[converted("fullTypeName", Kind::Text, type_filter)], PAGE],
+    )
+    .run_by(reading::compiled_skeleton),
     Alias::new(
         "get_decompiled_method_body",
         "decompile",
@@ -190,6 +191,13 @@ fn end_line(count: Value, ours: &mut Map<String, Value>) {
         "endLine",
         start.unwrap_or(1).saturating_add(count.as_u64().unwrap_or(0)).saturating_sub(1),
     );
+}
+
+/// The filter is a part of a dotted name, which has no arities or type parameters.
+fn type_filter(name: Value, ours: &mut Map<String, Value>) {
+    let parts = name.as_str().unwrap_or_default().trim().split('+');
+    let plain: Vec<_> = parts.filter_map(|part| part.split(['`', '<']).next()).collect();
+    set(ours, "typeFilter", plain.join("."));
 }
 
 fn apply_unless_preview(is_preview: Value, ours: &mut Map<String, Value>) {

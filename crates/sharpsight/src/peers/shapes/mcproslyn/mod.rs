@@ -8,7 +8,7 @@ pub mod subject;
 mod symbols;
 pub mod test_map;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sharpsight_navigation::Blindness;
 
@@ -59,14 +59,17 @@ fn doubts(blindness: &Blindness) -> Vec<String> {
 
 /// The envelope around one of the results of [`pages`].
 pub fn wrap_page(shaping: &Shaping, result: Value) -> Value {
-    let gaps: Vec<String> = serde_json::from_value(result["notLoaded"].clone()).unwrap_or_default();
+    let texts = |field: &str| Vec::<String>::deserialize(&result[field]).unwrap_or_default();
+    let gaps = [texts("notLoaded"), texts("loadFailures")].concat();
     reply(shaping.call, shaping.summary, result, &gaps)
 }
 
 pub fn failure(mut error: Value) -> Value {
     let ours = error["code"].as_str().unwrap_or_default();
     let lacks_symbol = ours == "missing_argument"
-        && error["message"].as_str().is_some_and(|it| it.contains("symbol"));
+        && error["message"]
+            .as_str()
+            .is_some_and(|it| it.contains("`symbolId`") || it.starts_with("no symbol"));
     let theirs = match CODES.iter().find(|(code, _)| *code == ours) {
         Some((_, theirs)) => (*theirs).to_owned(),
         None if lacks_symbol => "POSITION_INVALID".to_owned(),

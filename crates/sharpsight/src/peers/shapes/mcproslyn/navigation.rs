@@ -265,15 +265,15 @@ pub fn analysis(call: &Call) -> Result<Value, ToolError> {
     if call.is_on("includeReferences") {
         analysis.add("references", references_of(call, entity)?);
     }
-    let can_be_used = entity.is_type() || entity.member().is_some();
-    if call.is_on("includeImplementations") && can_be_used {
+    let is_type_or_member = entity.is_type() || entity.member().is_some();
+    if call.is_on("includeImplementations") && is_type_or_member {
         let Found { items, doubts } = implementations_of(entity)?;
         analysis.add("implementations", Found { items: SymbolInfo::all(items), doubts });
     }
     if call.is_on("includeDerivedTypes") && entity.is_type() {
         analysis.add("derivedTypes", derived_from(entity, false)?);
     }
-    if call.is_on("includeCallers") && can_be_used {
+    if call.is_on("includeCallers") && is_type_or_member {
         analysis.add("callers", callers_of(call, entity)?);
     }
     analysis.result["truncated"] = json!(analysis.truncated);

@@ -35,6 +35,10 @@ fn search<'s>(
 pub fn workspace_symbols(call: &Call) -> Result<Value, ToolError> {
     let opened = call.open()?;
     let (mut found, gaps) = search(call, &opened.snapshot)?;
+    // A constructor is a method, but is named `.ctor`, and not as its type is.
+    if !call.arguments.text("pattern").unwrap_or_default().contains("ctor") {
+        found.retain(|entity| entity.kind() != EntityKind::Constructor);
+    }
     // No declaration is of a kind such as `Local`.
     let has_kinds = call.cosmetic.get("kinds").is_some_and(|it| *it != json!([]));
     if has_kinds && call.arguments.list("kind").is_empty() {
@@ -48,7 +52,8 @@ pub fn workspace_symbols(call: &Call) -> Result<Value, ToolError> {
 
 pub fn matches(call: &Call) -> Result<Value, ToolError> {
     let pattern = call.arguments.text("pattern").unwrap_or_default().trim();
-    let Some((relation, ty)) = pattern.split_once(':') else {
+    let Some((relation, ty)) = pattern.split_once(':').filter(|(relation, _)| relation.len() > 1)
+    else {
         return Err(ToolError::new(
             "invalid_pattern",
             format!("`{pattern}` names no relation"),
@@ -58,7 +63,7 @@ pub fn matches(call: &Call) -> Result<Value, ToolError> {
     let opened = call.open()?;
     let (mut found, gaps) = search(call, &opened.snapshot)?;
     if found.is_empty() && matches!(relation, "derives-from" | "implements") {
-        require_type(call, &opened.snapshot, ty.trim())?;
+        require_known(call, &opened.snapshot, ty.trim())?;
     }
     if relation == "implements" {
         found.retain(|entity| entity.kind() != EntityKind::Interface);
@@ -68,7 +73,7 @@ pub fn matches(call: &Call) -> Result<Value, ToolError> {
 }
 
 /// A misspelled type must not read as one that nothing derives from.
-fn require_type(call: &Call, snapshot: &Snapshot, written: &str) -> Result<(), ToolError> {
+fn require_known(call: &Call, snapshot: &Snapshot, written: &str) -> Result<(), ToolError> {
     match select(snapshot, written, None, call.control) {
         Err(error) if matches!(error.kind, ErrorKind::SymbolNotFound) => Err(error.into()),
         _ => Ok(()),

@@ -75,7 +75,7 @@ pub fn answer(call: &Call) -> Result<Value, ToolError> {
         let at = target.site.or(target.test.location());
         found.add(Some(target.test), at, !target.is_possible, "reference");
     }
-    let pattern = format!("/({})$/", ENDINGS.join("|"));
+    let pattern = format!("/{}/", ENDINGS.join("|"));
     let query = SymbolQuery { pattern: &pattern, kinds: &["class"], include_metadata: false };
     for class in find_symbols(&scope, &query, call.control)?.found {
         if is_named_after(class, entity) {
@@ -94,8 +94,11 @@ pub fn answer(call: &Call) -> Result<Value, ToolError> {
     Ok(reply(call, &summary, result, &doubts(&targets.blindness)))
 }
 
-/// `CartTests` and its like are named after `Cart`, and after each of its members.
+/// `CartTests`, `TestCart` and their like are named after `Cart`, and after each of its members.
 fn is_named_after(class: Entity, entity: Entity) -> bool {
     let mut names = own_type(entity).into_iter().chain([entity]).map(|it| it.name());
-    names.any(|name| class.name().strip_prefix(name).is_some_and(|rest| ENDINGS.contains(&rest)))
+    names.any(|name| {
+        let rests = [class.name().strip_prefix(name), class.name().strip_suffix(name)];
+        rests.into_iter().flatten().any(|rest| ENDINGS.contains(&rest))
+    })
 }

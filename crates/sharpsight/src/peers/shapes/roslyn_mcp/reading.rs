@@ -1,16 +1,15 @@
-//! The calls that load, outline, read and search files.
-
-use std::path::{Path, PathBuf};
+//! The calls that load a solution, and outline or read code.
 
 use serde_json::{Value, json};
 use sharpsight_navigation::{Contract, Declared};
+use sharpsight_packages::ListedType;
 use sharpsight_vfs::path;
 
-use super::run_ours;
+use super::{files_below, folder, run_ours};
 use crate::answer::{Entry, List, Origin, Output, Report, Row};
 use crate::error::ToolError;
 use crate::server::Call;
-use crate::tools::{files, inspect_file, parts, search_source};
+use crate::tools::{files, inspect_file, inspect_package, parts};
 
 /// A batch of `get_source_text` holds no more.
 const MAX_OVERLOADS: usize = 20;
@@ -31,31 +30,12 @@ pub fn load(call: &Call) -> Result<Output, ToolError> {
     Ok(output)
 }
 
-/// The folder that a call names, if it is one.
-fn folder(call: &Call, written: &str) -> Result<Option<PathBuf>, ToolError> {
-    let (workspaces, solution) = (call.workspaces(), call.arguments.text("solution"));
-    let disk = workspaces.files().fresh();
-    let (_, readings) = workspaces.candidate_paths(solution, written.trim(), call.control)?;
-    let found = readings.iter().find_map(|reading| disk.find(reading));
-    let Some(folder) = found.filter(|it| disk.is_dir(it)) else { return Ok(None) };
-    workspaces.check_inside(solution, &folder, call.control)?;
-    Ok(Some(folder))
-}
-
 /// Outlines a file, or each C# file below a folder.
 pub fn skeleton(call: &Call) -> Result<Output, ToolError> {
     let Some(folder) = folder(call, call.arguments.text("file").unwrap_or_default())? else {
         return run_ours(call);
     };
-    let mut paths = Vec::new();
-    let is_source = |inner: &Path| {
-        let name = inner.file_name().unwrap_or_default().to_string_lossy();
-        !matches!(&*name, "bin" | "obj" | "node_modules") && !name.starts_with('.')
-    };
-    call.workspaces()
-        .files()
-        .fresh()
-        .walk(&folder, is_source, |at, name| paths.push(at.join(name)));
+    let mut paths = files_below(call, &folder);
     paths.retain(|file| path::has_extension(file, "cs"));
 
     let (mut outlines, mut gaps) = (Vec::new(), Vec::new());
@@ -103,7 +83,7 @@ pub fn method_body(call: &Call) -> Result<Output, ToolError> {
         return Err(ToolError::new(
             "symbol_not_found",
             message,
-            "get_class_skeleton lists what it does.",
+            "get_class_skeleton lists the file's members.",
         ));
     }
     let path = path::to_slashes(&file.path);
@@ -138,29 +118,25 @@ fn members_named<'c>(contract: &'c Contract, class: Option<&str>, name: &str) ->
     found
 }
 
-/// `directoryPath` is a folder, and `includeExtensions` a list such as `.cs,.json`, or `*`.
-pub fn search(call: &Call) -> Result<Output, ToolError> {
-    let mut narrowed = call.without_arguments(&[])?;
-    let mut inside = None;
-    if let Some(written) = call.their_text("directoryPath") {
-        let hint = "Give a folder, in full or from that of the solution.";
-        let missing = || ToolError::new("file_not_found", format!("{written} is no folder"), hint);
-        inside = Some(folder(call, written)?.ok_or_else(missing)?);
-        narrowed = narrowed.without_arguments(&["fileFilter"])?;
-    }
-    let listed = call.their_text("includeExtensions").unwrap_or_default().split([',', ';', ' ']);
-    let extensions: Vec<_> =
-        listed.map(|it| it.trim_start_matches(['*', '.'])).filter(|it| !it.is_empty()).collect();
-    let base = call.open()?.snapshot.solution().directory.clone();
-    let is_wanted = |file: &str| {
-        let file = path::join(&base, file);
-        inside.as_ref().is_none_or(|folder| file.starts_with(folder))
-            && (extensions.is_empty() || extensions.iter().any(|it| path::has_extension(&file, it)))
-    };
-    // A later page must be of the same files.
-    let theirs = ["directoryPath", "includeExtensions"];
-    for (name, value) in theirs.into_iter().filter_map(|it| Some((it, call.their_text(it)?))) {
-        narrowed = narrowed.with_argument(name, value)?;
-    }
-    search_source::search_files(&narrowed, is_wanted)
+/// The public and protected members of the one compiled type that `fullTypeName` names.
+pub fn compiled_skeleton(call: &Call) -> Result<Output, ToolError> {
+    let name = call.arguments.text("typeFilter").unwrap_or_default();
+    let is_generic = call.their_text("fullTypeName").map(|it| it.contains(['`', '<']));
+    inspect_package::inspect(call, |types| {
+        types.retain(|ty| ty.name == name || ty.name.ends_with(&format!(".{name}")));
+        // Of `Converter` and `Converter<T>`, the spelling picks one.
+        let is_meant = |ty: &ListedType| {
+            let signature = ty.assembly.spell_type(ty.index);
+            Some(signature.split(" : ").next().is_some_and(|it| it.contains('<'))) == is_generic
+        };
+        if types.iter().any(is_meant) {
+            types.retain(is_meant);
+        }
+        if !types.is_empty() {
+            return Ok(());
+        }
+        let message = format!("the assembly has no public type `{name}`");
+        let hint = "explore_assembly lists the public types, and decompile_type reads any type.";
+        Err(ToolError::new("symbol_not_found", message, hint))
+    })
 }

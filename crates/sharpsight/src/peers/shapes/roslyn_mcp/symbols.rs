@@ -5,8 +5,8 @@ use sharpsight_edit::rename::{RenameOptions, RenameRequest, preview_rename};
 use sharpsight_navigation::{
     Entity, Scope, SymbolQuery, distinct, find_file, find_references_of_each, find_symbols, select,
 };
-use sharpsight_syntax::occurrences;
-use sharpsight_workspace::Snapshot;
+use sharpsight_syntax::{is_name_char, occurrences};
+use sharpsight_workspace::{Snapshot, SourceFile};
 
 use super::run_ours;
 use crate::answer::{Entry, List, Output, Report};
@@ -28,7 +28,7 @@ fn declarations<'s>(
     Ok((symbols.found, symbols.gaps))
 }
 
-/// A selector that can mean nothing else, as the name of a local or of a copied class could.
+/// Selects by place, since the name of a local may also be that of a member.
 fn exactly(entity: Entity) -> String {
     entity.location().map(|at| at.to_string()).or(entity.id()).unwrap_or_default()
 }
@@ -56,8 +56,9 @@ pub fn definitions(call: &Call) -> Result<Output, ToolError> {
 pub fn usages(call: &Call) -> Result<Output, ToolError> {
     let opened = call.open()?;
     let name = call.arguments.text("symbol").unwrap_or_default();
-    let found =
-        declarations(call, &opened.snapshot, name).map(|(found, _)| found).unwrap_or_default();
+    // What is no name is left for our tool to explain.
+    let (found, _) = declarations(call, &opened.snapshot, name).unwrap_or_default();
+    call.control.check()?;
     match found[..] {
         [] => return run_ours(call),
         [only] => return run_ours(&call.with_argument("symbol", exactly(only))?),
@@ -81,11 +82,11 @@ pub fn usages(call: &Call) -> Result<Output, ToolError> {
 
 /// Runs our tool on the symbol that the call's file has under the name.
 pub fn of_file(call: &Call) -> Result<Output, ToolError> {
-    run_ours(&in_file(call)?)
+    run_ours(&narrowed_to_file(call)?)
 }
 
 /// With a file and no line, a name means what that file declares under it, or else what it uses.
-fn in_file<'c>(call: &Call<'c>) -> Result<Call<'c>, ToolError> {
+fn narrowed_to_file<'c>(call: &Call<'c>) -> Result<Call<'c>, ToolError> {
     let has_line = call.cosmetic.get("line").is_some_and(|line| line != 0);
     let (Some(file), Some(written), false) =
         (call.their_text("filePath"), call.arguments.text("symbol"), has_line)
@@ -94,8 +95,15 @@ fn in_file<'c>(call: &Call<'c>) -> Result<Call<'c>, ToolError> {
     };
     let opened = call.open()?;
     let source = find_file(&opened.snapshot, file)?;
-    let dotted = written.split(['(', '<']).next().unwrap_or(written).trim();
-    let name = dotted.rsplit('.').next().unwrap_or(dotted);
+    // What is more than a bare name, such as `Box<T>.Get`, selects by itself.
+    let whole = select(&opened.snapshot, written, None, call.control).ok();
+    let whole = whole.filter(|_| !written.chars().all(is_name_char));
+    if let Some(entity) = whole.filter(|it| is_declared_in(it, source)) {
+        return call.with_argument("symbol", exactly(entity));
+    }
+    let dotted = written.split('(').next().unwrap_or(written).trim();
+    let last = dotted.rsplit('.').next().unwrap_or(dotted);
+    let name = last.split('<').next().unwrap_or(last);
     let named = occurrences(&source.text, name).filter_map(|offset| {
         let at = source.lines().line_column(offset as u32);
         let place = format!("{}:{}:{}", source.relative_path, at.line, at.column);
@@ -107,9 +115,9 @@ fn in_file<'c>(call: &Call<'c>) -> Result<Call<'c>, ToolError> {
         let (meant, _) = declarations(call, &opened.snapshot, written)?;
         found.retain(|it| meant.iter().any(|other| other.id() == it.id()));
     }
-    let is_declared_here =
-        |it: &Entity| it.locations().iter().any(|at| at.file == source.relative_path);
-    let rank = |it: &Entity| (it.id().is_none(), !is_declared_here(it));
+    // A bare `Box` is the type without type parameters, as it is in code.
+    let is_generic = |it: &Entity| it.short_name().contains('<');
+    let rank = |it: &Entity| (it.id().is_none(), !is_declared_in(it, source), is_generic(it));
     let best = found.iter().map(rank).min();
     found.retain(|it| Some(rank(it)) == best);
     match found[..] {
@@ -128,10 +136,14 @@ fn in_file<'c>(call: &Call<'c>) -> Result<Call<'c>, ToolError> {
     }
 }
 
+fn is_declared_in(entity: &Entity, source: &SourceFile) -> bool {
+    entity.locations().iter().any(|at| at.file == source.relative_path)
+}
+
 /// A rename that kept to one project would break the others that use the symbol, so with
-/// `scope: "project"` that is refused.
+/// `scope: "project"` that is refused. With no `scope` it covers the solution.
 pub fn rename(call: &Call) -> Result<Output, ToolError> {
-    let call = in_file(call)?;
+    let call = narrowed_to_file(call)?;
     match call.their_text("scope").map(str::to_lowercase).as_deref() {
         None | Some("solution") => {}
         Some("project") => require_one_project(&call)?,
