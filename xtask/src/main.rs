@@ -82,7 +82,7 @@ cargo xtask soak [CALLS]           concurrent calls and cancellations while file
 cargo xtask session SOLUTION [CALLS]
                                    memory over mixed calls and edits, and how soon a call stops
 cargo xtask package PLATFORM FOLDER
-                                   pack the binary as a .NET tool, for linux-x64, osx-arm64, \
+                                   pack the binary for NuGet and npm, for linux-x64, osx-arm64, \
                      win-x64 and so on
 cargo xtask api-check FOLDER       compare the listed API of every assembly below it with Roslyn's
 cargo xtask oracle ARGUMENTS       print Roslyn's answers; with no arguments, its commands

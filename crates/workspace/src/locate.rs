@@ -1,5 +1,6 @@
 //! Finds solutions: from a folder, and from a path that a call mentions.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
@@ -53,8 +54,31 @@ pub(crate) fn candidate_paths(files: &Vfs, folder: &Path, written: &str) -> Vec<
     [folder]
         .into_iter()
         .chain(repository_root(files, folder))
-        .map(|base| path::join(base, written))
+        .map(|base| respelled(files, base, path::join(base, written)))
         .collect()
+}
+
+/// A path below `base` in the letter case that the disk has. Where the file system ignores case,
+/// `orders/cart.cs` exists too, and would otherwise be loaded beside `Orders/Cart.cs`.
+fn respelled(files: &Vfs, base: &Path, written: PathBuf) -> PathBuf {
+    let depth = base.components().count();
+    let start: PathBuf = written.components().take(depth).collect();
+    let is_alike =
+        |a: &OsStr, b: &OsStr| path::same_name(&a.to_string_lossy(), &b.to_string_lossy());
+    let is_below = start == base
+        || is_alike(start.as_os_str(), base.as_os_str())
+            && files.real_path(&start) == files.real_path(base);
+    if !is_below {
+        return written;
+    }
+    let mut spelled = base.to_owned();
+    for name in written.iter().skip(depth) {
+        let real = files.real_path(&spelled.join(name));
+        // The target of a link has a name of its own, which is not wanted.
+        let on_disk = real.as_deref().and_then(Path::file_name).filter(|it| is_alike(it, name));
+        spelled.push(on_disk.unwrap_or(name));
+    }
+    spelled
 }
 
 /// The existing file or folder that a place such as `/src/Cart.cs:42:Add` names by its absolute

@@ -472,3 +472,16 @@ fn the_diff_of_very_many_replacements_has_just_their_lines() {
     let second = "@@ -5,3 +6,4 @@\n // c\n-public int f1 = 0;\n+public int f1 =\n+1;\n // a\n@@";
     assert!(answer.contains(second), "{answer}");
 }
+
+/// Where the file system ignores case, both spellings of the folder exist.
+#[test]
+fn a_path_in_another_letter_case_means_the_same_file() {
+    let checkout = Checkout::empty();
+    checkout.write("App.csproj", crate::harness::project(""));
+    checkout.write("Orders/Cart.cs", "class Cart { public int Size => 1; }");
+    let patch = |file| json!({"file": file, "oldString": "1", "newString": "2"});
+    let answer = checkout.call("apply_patch", patch("orders/cart.cs"));
+    assert_eq!(checkout.read("Orders/Cart.cs"), "class Cart { public int Size => 2; }");
+    checkout.write("Orders/Cart.cs", "class Cart { public int Size => 1; }");
+    assert_eq!(answer, checkout.call("apply_patch", patch("Orders/Cart.cs")));
+}
