@@ -156,10 +156,9 @@ fn add(
 
 /// The file that a path means, or else where a new one goes: below the solution's folder.
 fn placed(snapshot: &Snapshot, batch: &Batch, written: &str) -> PathBuf {
-    let found = snapshot.candidate_paths(written.trim()).into_iter().find(|path| batch.has(path));
-    found.unwrap_or_else(|| {
-        sharpsight_vfs::path::join(&snapshot.solution().directory, written.trim())
-    })
+    let readings = snapshot.candidate_paths(written.trim());
+    let found = readings.iter().find(|path| batch.has(path));
+    found.or(readings.first()).cloned().unwrap_or_default()
 }
 
 /// A file that the batch has made, or one on disk, which may be named by its ending.
