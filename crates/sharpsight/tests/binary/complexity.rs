@@ -381,14 +381,17 @@ fn what_a_bound_takes_for_granted_is_listed() {
 fn a_lead_is_told_once_at_its_loop_with_its_mend() {
     let checkout = Checkout::fixture("bounds");
     let answer = checkout.serve(&[]).call("analyze_project", json!({"fileFilter": "Leads.cs"}));
-    let leads: String =
-        answer.split_inclusive('\n').filter(|it| it.starts_with("  line")).collect();
+    let leads: String = answer
+        .split_inclusive('\n')
+        .filter(|it| it.starts_with("  line"))
+        .map(str::trim_start)
+        .collect();
     expect![[r#"
-          line 8: `Leads.Fetch` runs `HttpClient.GetAsync` for each of `ids`; make one request for all the elements
-          line 15: `Count` enumerates the query `even` for each of `ids`; store it in a list or a set first
-          line 16: an assignment copies all of `text` for each of `ids`; use a StringBuilder
-          line 17: `List.Insert` shifts all of `all` for each of `ids`; work at its end, or use a Queue
-          line 12: `Leads.IsBlocked` searches `blocked` for each of `ids`; look it up in a HashSet or a Dictionary
+        line 8: `Leads.Fetch` runs `HttpClient.GetAsync` for each of `ids`; make one request for all the elements
+        line 15: `Count` enumerates the query `even` for each of `ids`; store it in a list or a set first
+        line 16: an assignment copies all of `text` for each of `ids`; use a StringBuilder
+        line 17: `List.Insert` shifts all of `all` for each of `ids`; work at its end, or use a Queue
+        line 12: `Leads.IsBlocked` searches `blocked` for each of `ids`; look it up in a HashSet or a Dictionary
     "#]].assert_eq(&leads);
 }
 
